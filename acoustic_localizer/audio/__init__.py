@@ -1,0 +1,1 @@
+"""Where audio comes from. Every input yields the same timed block."""

@@ -1,0 +1,18 @@
+"""The unit in which audio arrives."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class AudioBlock(NamedTuple):
+    """Consecutive samples of every channel of a stream."""
+
+    samples: np.ndarray  # (frames, stream channels), integer or float
+    sample_rate: int
+    time: float  # of the first sample, in seconds on the input's clock
+    after_gap: bool = False  # audio was lost between the block before and this one
+
+    @property
+    def duration(self) -> float:
+        return len(self.samples) / self.sample_rate

@@ -1,0 +1,1 @@
+"""Whether the microphones work and match their geometry."""

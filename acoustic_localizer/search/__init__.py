@@ -1,0 +1,1 @@
+"""From spectra to detections: grids, likelihoods and peaks."""

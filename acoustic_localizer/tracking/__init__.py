@@ -1,0 +1,1 @@
+"""From detections to lasting sources, and the one to face."""
