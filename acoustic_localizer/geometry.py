@@ -1,36 +1,134 @@
 """Where the microphones are, and which channels carry them."""
 
+import reprlib
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from numbers import Real
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import yaml
 
-from .errors import InputError
+from .arrays.files import MAX_CHANNELS, Device, path_of, read_fields
+from .config import MAX_MICROPHONES, MIN_MICROPHONES
+from .errors import InputError, unknown
 
 THIN = 0.03  # an array this thin, as a share of its length, cannot measure along that axis
-ROOM_SCALE = 1.0  # metres of aperture beyond which microphones count as spread round a room
+ROOM_SCALE = 1.5  # metres of aperture beyond which microphones are spread round a room, or not in metres
+NEAREST, WIDEST = 0.001, 30.0  # metres between two microphones
+UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001}
+_SEQUENCES = (list, tuple, np.ndarray)
+
+
+def _point(value: Any, what: str) -> list[float]:
+    """[x, y, z] from two or three finite numbers."""
+    items = list(value) if isinstance(value, _SEQUENCES) else []
+    if len(items) not in (2, 3) or not all(isinstance(x, Real) and type(x) is not bool and abs(x) < 1e9 for x in items):
+        raise InputError(f"{what} must be [x, y, z] or [x, y] in plain numbers, not {reprlib.repr(value)}")
+    return [*map(float, items), 0.0][:3]
+
+
+def _table(rows: Any) -> np.ndarray:
+    """(microphones, 3) from one row for each microphone."""
+    if not isinstance(rows, _SEQUENCES):
+        raise InputError(f"`microphones` must be a list with one [x, y, z] for each, not {reprlib.repr(rows)}")
+    lengths = {len(row) if isinstance(row, _SEQUENCES) else 0 for row in rows}
+    if len(rows) in (2, 3) and min(lengths) > 3:
+        raise InputError(f"the positions look transposed: {len(rows)} rows of {max(lengths)}; give one [x, y, z] a row")
+    if not MIN_MICROPHONES <= len(rows) <= MAX_MICROPHONES:
+        raise InputError(f"an array has {MIN_MICROPHONES} to {MAX_MICROPHONES} microphones, not {len(rows)}")
+    table = np.array([_point(row, f"microphone {index}") for index, row in enumerate(rows)])
+    if len(lengths) > 1:
+        raise InputError("some microphones have two coordinates and some three; give z for all or for none")
+    return table
+
+
+def _channels(channels: Any, count: int, width: int | None) -> tuple[int, ...]:
+    if not isinstance(channels, (*_SEQUENCES, range)) or len(channels) != count:
+        raise InputError(f"`channels` must list one for each of the {count} microphones, not {reprlib.repr(channels)}")
+    for channel in channels:
+        if channel not in range(width or MAX_CHANNELS):
+            last = f"{width - 1} on this device" if width else MAX_CHANNELS - 1
+            raise InputError(f"channels count from 0 to {last}, so there is no channel {reprlib.repr(channel)}")
+        if list(channels).count(channel) > 1:
+            raise InputError(f"channel {channel} is given to more than one microphone")
+    return tuple(map(int, channels))
 
 
 @dataclass(frozen=True, eq=False)
 class MicrophoneArray:
-    """Microphone positions in metres: x forward, y left, z up."""
+    """Microphone positions in metres: x forward, y left, z up. Lists serve as well as arrays."""
 
     positions: np.ndarray  # (microphones, 3)
     channels: tuple[int, ...] | None = None  # the stream channel of each microphone
     facing: np.ndarray | None = None  # the side on which a flat or line array's sources are, if stated
     room: np.ndarray | None = None  # (2, 3): opposite corners of the box in which to search for positions
+    device: Device | None = None
+    units: str | None = None  # of `positions` and `room` as given; "m" from then on
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "positions", np.array(self.positions, dtype=float))
+        store = partial(object.__setattr__, self)
+        if self.units is not None and str(self.units) not in UNITS:
+            raise unknown("units", self.units, UNITS)
+        scale = UNITS[self.units or "m"]
+        store("positions", _table(self.positions) * scale)
+        if self.channels is not None:
+            store("channels", _channels(self.channels, len(self), self.device.channels if self.device else None))
+        if self.facing is not None:
+            store("facing", np.array(_point(self.facing, "`facing`")))
+        if self.room is not None:
+            if not isinstance(self.room, _SEQUENCES) or len(self.room) != 2:
+                raise InputError("`room` must be two opposite corners, such as [[0, 0, 0], [5, 4, 2.5]]")
+            store("room", np.sort([_point(corner, "a corner of `room`") for corner in self.room], axis=0) * scale)
+        self._check_layout()
+        self._check_size()
+        store("units", "m")
+
+    def _check_layout(self) -> None:
+        table = self.positions
+        if len(self) == 3 and self.facing is None and self.units is None and table[:, 2].any() and not table[2].any():
+            raise InputError("the positions look transposed, as rows of x, y and z; if they are right, add `units: m`")
+        if self.aperture and self.aperture < 2 * NEAREST:
+            raise InputError(f"the array is only {self.aperture * 1000:.2g} mm across; check `units`")
+        for first, second in np.argwhere(np.triu(self.distances < NEAREST, 1)):
+            raise InputError(f"microphones {first} and {second} are both at {table[first].round(4).tolist()}")
+
+    def _check_size(self) -> None:
+        if self.aperture > WIDEST or (self.aperture > ROOM_SCALE and not self._is_plainly_metres()):
+            guess = "`units: cm` or `units: mm`" if self.aperture > 15 else "`units: cm`"
+            otherwise = (
+                "" if self.aperture > WIDEST else "; if they are metres, add `units: m`, and `room` for positions"
+            )
+            raise InputError(
+                f"the array would be {self.aperture:.3g} m across, so its coordinates look like centimetres or "
+                f"millimetres: add {guess}{otherwise}"
+            )
+        if self.room is not None:
+            sides = np.sort(self.room[1] - self.room[0])
+            if sides[1] < 0.1 or sides[2] > WIDEST:
+                size = " x ".join(f"{side:g}" for side in self.room[1] - self.room[0])
+                raise InputError(f"`room` must be 0.1 to {WIDEST:g} m long and wide, not {size} m")
+
+    def _is_plainly_metres(self) -> bool:
+        """Whether it says so, or else stands as microphones in a room do and as a board in centimetres does not."""
+        if self.units is not None or self.room is not None:
+            return True
+        low, high = self.positions.min(axis=0), self.positions.max(axis=0)
+        extent = high - low
+        below_a_ceiling = low[2] >= 0 and high[2] <= 4 and extent[2] < 0.8 * extent[:2].max()
+        from_floor_or_corner = low[2] > 0 or low[:2].min() >= 0
+        return bool(len(self.axes) == 3 and below_a_ceiling and from_floor_or_corner)
 
     @classmethod
     def load(cls, name: "str | PathLike[str]") -> "MicrophoneArray":
-        content: dict[str, Any] = yaml.safe_load(Path(name).read_bytes())
-        return cls(content.pop("microphones"), **content)
+        """A preset by its name, an array file, or an ODAS `.cfg` file."""
+        path = path_of(name)
+        try:
+            array = cls(**read_fields(path))
+            _ = array.front if array.box is None else None  # a file must settle the side
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+        return array
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -60,29 +158,44 @@ class MicrophoneArray:
         if len(self.axes) == 3:
             return np.zeros(3)
         up, forward = np.eye(3)[[2, 0]]
-        for side in [np.asarray(self.facing)] if self.facing is not None else [up, forward][2 - len(self.axes) :]:
+        sides, least = ([up, forward][2 - len(self.axes) :], 0.25) if self.facing is None else ([self.facing], 0.05)
+        for side in sides:
             square = side - self.axes.T @ (self.axes @ side)
-            if np.linalg.norm(square) > 0.1 * np.linalg.norm(side):
+            if np.linalg.norm(square) > least * np.linalg.norm(side):
                 return square / np.linalg.norm(square)
-        raise InputError("say with `facing` on which side of the array its sources are")
+        example = np.eye(3, dtype=int)[np.linalg.norm(self.axes, axis=0).argmin()].tolist()
+        raise InputError(
+            f"the array cannot tell its sides apart: `facing` must point off it, toward the sources, as in `facing: {example}`"
+        )
 
     @cached_property
     def box(self) -> np.ndarray | None:
         """(2, 3): the corners within which positions are searched, or None where only directions are."""
         if self.room is not None:
-            return np.sort(np.asarray(self.room, dtype=float), axis=0)
+            return self.room
         if self.aperture > ROOM_SCALE and len(self.axes) == 3:
             return np.array([self.positions.min(axis=0), self.positions.max(axis=0)])
         return None
 
     def channels_in(self, width: int) -> tuple[int, ...]:
-        """The channel of each microphone in a stream of `width` channels."""
-        if self.channels is not None and width > max(self.channels):
-            return tuple(self.channels)
+        """The channel of each microphone in the whole stream, or in one that holds the microphones' channels alone."""
+        channels, whole = self.channels or tuple(range(len(self))), self.device.channels if self.device else None
         if width == len(self):
-            return tuple(range(width))
-        raise InputError(f"the audio has {width} channels, but the array has {len(self)} microphones")
+            return channels if max(channels) < width else tuple(map(sorted(channels).index, channels))
+        widest = MAX_MICROPHONES * 2 if max(channels) < MAX_MICROPHONES * 2 else MAX_CHANNELS
+        if self.channels and (width == whole if whole else max(channels) < width <= widest):
+            return channels
+        found = f"the audio has {width} channel{'s' * (width != 1)}"
+        if width > widest:
+            raise InputError(f"{found}, so it looks transposed: samples must be (frames, channels)")
+        if self.channels and whole != len(self):
+            stream = f"all {whole} of its device" if whole else f"at least {max(channels) + 1}"
+            raise InputError(f"{found}, but the array needs {stream}, or its {len(self)} microphones alone")
+        advice = "; say with `channels` which they are" if width > len(self) and not whole else ""
+        raise InputError(f"{found}, but the array has {len(self)} microphones{advice}")
 
     def select(self, samples: np.ndarray) -> np.ndarray:
         """(frames, stream channels) to (frames, microphones)."""
+        if samples.ndim != 2:
+            raise InputError(f"samples must be (frames, channels), not of shape {samples.shape}")
         return samples[:, self.channels_in(samples.shape[1])]

@@ -1,0 +1,43 @@
+"""Settings from a plain YAML file or from a ROS 2 parameter file."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from os import PathLike
+from typing import Any
+
+from . import config
+from .errors import InputError
+from .yaml_file import check_keys, read_yaml
+
+NODES = ("*", "**", "acoustic_localizer")  # the names under which a parameter file addresses the localizer
+ROS_OWN = ("use_sim_time", "qos_overrides", "start_type_description_service")
+
+
+def _sections(content: Any, name: str = "") -> Iterator[tuple[str, Any]]:
+    """Each node's name and parameters, however deep its namespace."""
+    for key, value in content.items() if isinstance(content, dict) else ():
+        if key == "ros__parameters":
+            yield name.rpartition("/")[2], value or {}
+        else:
+            yield from _sections(value, str(key))
+
+
+def _every_setting() -> list[str]:
+    groups = [
+        group for group in vars(config).values() if isinstance(group, type) and issubclass(group, config.Settings)
+    ]
+    return [spec.name for group in groups for spec in fields(group)]
+
+
+def read_settings(path: "str | PathLike[str]") -> dict[str, Any]:
+    """The file's values by name. Every name is a setting of some group in `config`."""
+    try:
+        content = read_yaml(path) or {}
+        sections = list(_sections(content))
+        ours = [values for name, values in sections if name in NODES or len(sections) == 1]
+        if sections and not ours:
+            raise InputError("it has parameters for several nodes, and none is named acoustic_localizer")
+        valid = [*_every_setting(), *ROS_OWN]
+        return {key: value for part in ours or [content] for key, value in check_keys(part, valid, "settings").items()}
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
