@@ -1,4 +1,4 @@
-"""Every setting's default, unit, bounds and help, once. ROS parameters, CLI options and the reference derive from it."""
+"""Every setting's default, unit, bounds and help, once. ROS parameters, CLI options and the docs derive from it."""
 
 from dataclasses import Field, dataclass, field, fields
 from numbers import Real
@@ -11,6 +11,7 @@ MIN_MICROPHONES, MAX_MICROPHONES = 2, 32
 MIN_SAMPLE_RATE, MAX_SAMPLE_RATE = 8_000, 96_000
 MAX_GRID_POINTS = 100_000
 MAX_LABELS = 1_000
+ARRAY_FRAME = "microphone_array"  # unless the user or the audio names another
 
 
 def setting(
@@ -36,6 +37,40 @@ def _check(spec: Field[Any], value: Any) -> None:
             raise InputError(f"{spec.name} must be a number from {bounds[0]:g} to {bounds[1]:g}, not {item!r}")
         if spec.type is int and item != int(float(item)):
             raise InputError(f"{spec.name} must be a whole number, not {item!r}")
+
+
+def _check_length(settings: "Settings", name: str, *lengths: int) -> None:
+    values = getattr(settings, name)
+    if len(values) not in lengths:
+        counts = " or ".join(str(length) for length in lengths if length)
+        raise InputError(f"{name} takes {counts} numbers, not {list(values)}")
+
+
+def convert(spec: Field[Any], value: Any) -> Any:
+    """A value as it was typed, in its setting's type: 1 for 1.0, 7 for "7", "[1, 2]" or "1 2" for a list."""
+
+    def number(item: Any, whole: bool) -> float:
+        try:
+            result = float(str(item))
+        except ValueError:
+            raise InputError(f"{spec.name} must be a number, not {item!r}") from None
+        if whole and not result.is_integer():
+            raise InputError(f"{spec.name} must be a whole number, not {item!r}")
+        return int(result) if whole else result
+
+    if spec.type is str:
+        if value is not None and type(value) not in (str, int):  # `no` and 1.10 have lost their spelling by now
+            raise InputError(f"{spec.name} must be text, but was read as {value!r}; put it in quotes")
+        return "" if value is None else str(value)
+    if spec.type is bool:
+        if str(value).lower() not in ("true", "false", "1", "0"):
+            raise InputError(f"{spec.name} must be true or false, not {value!r}")
+        return str(value).lower() in ("true", "1")
+    if spec.type in (int, float):
+        return number(value, spec.type is int)
+    if value is None or isinstance(value, (str, Real)):
+        value = str("" if value is None else value).strip("[]() ").replace(",", " ").split()
+    return tuple(number(item, spec.type == tuple[int, ...]) for item in value)
 
 
 @dataclass(frozen=True)
@@ -97,3 +132,151 @@ class ClassifierConfig(Settings):
         "`default` is ours; the others are Wan and Liang's features (GCC-PHAT, eigenvector) and classifiers.",
         choices=("default", "gcc_bayes", "gcc_euclidean", "eigen_bayes", "eigen_euclidean"),
     )
+
+
+@dataclass(frozen=True)
+class InputConfig(Settings):
+    """Where a node's audio comes from."""
+
+    input: str = setting("device", "Where the audio comes from.", choices=("device", "topic", "file"))
+    array: str = setting("", "A preset's name or an array file. Empty: a known array, found by its device name.")
+    device: str = setting("", "Part of the capture device's name. Empty: the array's own.")
+    audio_topic: str = setting(
+        "audio/audio", "The audio topic. The same name ending in `_stamped` is preferred where it is published."
+    )
+    audio_info_topic: str = setting("audio/audio_info", "The topic that gives the audio's format.")
+    file: str = setting("", "An audio file, played in real time.")
+    loop: bool = setting(False, "Play the file again when it ends.")
+    channels: tuple[int, ...] = setting(
+        (), "The stream channel of each microphone, counted from 0. Empty: the array's own.", bounds=(0, 254)
+    )
+    sample_rate: int = setting(
+        0,
+        "The rate of a device, or of a topic without AudioInfo. 0: the array's, or else the device's.",
+        unit="Hz",
+        bounds=(0, MAX_SAMPLE_RATE),
+    )
+    stream_channels: int = setting(
+        0,
+        "How many channels a device, or a topic without AudioInfo, carries. 0: all that the device has.",
+        bounds=(0, 255),
+    )
+    sample_format: str = setting(
+        "S16LE", "The sample format of a topic without AudioInfo, in GStreamer's spelling: S16LE, S24LE, F32LE..."
+    )
+    frame_id: str = setting("", f"The array's frame. Empty: the audio messages' frame, or else `{ARRAY_FRAME}`.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if 0 < self.sample_rate < MIN_SAMPLE_RATE:
+            raise InputError(f"sample_rate must be at least {MIN_SAMPLE_RATE} Hz, not {self.sample_rate}")
+        if self.input == "file" and not self.file:
+            raise InputError("input is `file`, so name one with the `file` parameter")
+        if self.input != "device" and not self.array:
+            raise InputError(f"input is `{self.input}`, so give a preset's name or an array file as `array`")
+
+
+@dataclass(frozen=True)
+class AudioSourceConfig(InputConfig):
+    """What `audio_node` publishes."""
+
+    input: str = setting("device", "Where the audio comes from.", choices=("device", "file", "simulation"))
+    sample_format: str = setting("F32LE", "The sample format to publish. S16LE halves the bandwidth.")
+
+
+@dataclass(frozen=True)
+class FrameConfig(Settings):
+    """How the array is placed on the robot."""
+
+    fixed_frame: str = setting(
+        "", "A frame that stays still while the array moves, such as `odom`. Results are then given in it."
+    )
+    mount_frame: str = setting("", "For a fixed mount: publish the static transform from this frame to the array's.")
+    mount_xyz: tuple[float, ...] = setting(
+        (0.0, 0.0, 0.0), "The array's position in `mount_frame`.", unit="m", bounds=(-1000, 1000)
+    )
+    mount_rpy_deg: tuple[float, ...] = setting(
+        (0.0, 0.0, 0.0), "The array's roll, pitch and yaw in `mount_frame`.", unit="deg", bounds=(-360, 360)
+    )
+    radius: float = setting(
+        1.0, "How far from the array a direction is drawn. It is no measurement.", unit="m", bounds=(0.01, 100)
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_length(self, "mount_xyz", 3)
+        _check_length(self, "mount_rpy_deg", 3)
+
+
+@dataclass(frozen=True)
+class ModelConfig(ClassifierConfig):
+    """Naming trained positions."""
+
+    model: str = setting("", "A file of trained positions. It is read again whenever it changes.")
+
+
+@dataclass(frozen=True)
+class TrainerConfig(Settings):
+    """What `trainer_node` records next."""
+
+    model: str = setting("positions.npz", "The file of trained positions to make or add to.")
+    label: str = setting("", "The name of the place to record or forget.", live=True)
+    seconds: float = setting(10.0, "How much sound to record.", unit="s", bounds=(1, 600), live=True)
+    coordinates: tuple[float, ...] = setting(
+        (), "The place's x, y and z in the array's frame, if known.", unit="m", bounds=(-1000, 1000), live=True
+    )
+    bearing_deg: tuple[float, ...] = setting(
+        (),
+        "The place's azimuth and, if wanted, elevation. Empty: as measured while recording.",
+        unit="deg",
+        bounds=(-360, 360),
+        live=True,
+    )
+    replace: bool = setting(False, "Replace what the label has learnt. Otherwise add to it.", live=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_length(self, "coordinates", 0, 2, 3)
+        _check_length(self, "bearing_deg", 0, 1, 2)
+
+
+@dataclass(frozen=True)
+class HeadConfig(Settings):
+    """The head that `head_turn_node` turns. Pan is positive to the left, and tilt upward."""
+
+    base_frame: str = setting("base_link", "A frame that carries the neck. At zero pan and tilt the head faces its +x.")
+    head_frame: str = setting(ARRAY_FRAME, "The frame from whose origin the head looks.")
+    pan_joint: str = setting("head_pan_joint", "The pan joint's name.")
+    tilt_joint: str = setting("head_tilt_joint", "The tilt joint's name. Empty: the head only pans.")
+    invert_pan: bool = setting(False, "The pan joint is positive to the right.")
+    invert_tilt: bool = setting(False, "The tilt joint is positive downward.")
+    pan_limits_deg: tuple[float, ...] = setting(
+        (-90.0, 90.0), "The least and greatest pan.", unit="deg", bounds=(-360, 360)
+    )
+    tilt_limits_deg: tuple[float, ...] = setting(
+        (-30.0, 45.0), "The least and greatest tilt.", unit="deg", bounds=(-90, 90)
+    )
+    rest_deg: tuple[float, ...] = setting((0.0, 0.0), "The pan and tilt at rest.", unit="deg", bounds=(-360, 360))
+    max_speed_deg: float = setting(90.0, "The speed limit of each joint.", unit="deg/s", bounds=(1, 1000), live=True)
+    dead_band_deg: float = setting(
+        3.0, "The head stays put while the target is this near.", unit="deg", bounds=(0, 90), live=True
+    )
+    rest_after: float = setting(
+        5.0, "Return to rest after this long without a target. 0: never.", unit="s", bounds=(0, 3600), live=True
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("pan_limits_deg", "tilt_limits_deg", "rest_deg"):
+            _check_length(self, name, 2)
+        for joint, (least, greatest) in {"pan": self.pan_limits_deg, "tilt": self.tilt_limits_deg}.items():
+            if least > greatest:
+                raise InputError(f"{joint}_limits_deg must give the least first, not [{least:g}, {greatest:g}]")
+
+
+NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
+    "localizer_node": (InputConfig, FrameConfig, LocalizerConfig, ModelConfig),
+    "trainer_node": (InputConfig, FrameConfig, TrainerConfig),
+    "audio_node": (AudioSourceConfig,),
+    "head_turn_node": (HeadConfig,),
+}
