@@ -1,0 +1,185 @@
+"""Capture from a sound card, through sounddevice and PortAudio."""
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays.known import find_preset, is_named, presets_for
+from ..errors import InputError
+from ..geometry import MicrophoneArray
+from .block import AudioBlock
+from .clock import ArrivalClock
+from .queue import AudioQueue
+
+BLOCK = 0.032  # seconds; the localizer reports this often
+STALL = 1.0  # seconds without audio after which a device counts as lost
+START = 3.0  # seconds that a sound server may take over the first block
+ANY_WIDTH = 32  # ALSA's plug devices claim this many channels or more, whatever the hardware has
+
+
+class Device(NamedTuple):
+    """A sound card as PortAudio lists it. One that is busy shows no channels."""
+
+    index: int  # type: ignore[assignment]
+    name: str
+    channels: int
+    sample_rate: int
+
+
+def _sounddevice() -> Any:
+    try:
+        import sounddevice
+    except ImportError:
+        raise InputError("capture needs the sounddevice package: pip install sounddevice") from None
+    except OSError:
+        raise InputError("capture needs the PortAudio library: sudo apt install libportaudio2") from None
+    return sounddevice
+
+
+def list_devices() -> list[Device]:
+    """Scan afresh, which PortAudio does only when it starts. That closes every stream of this process."""
+    sounddevice = _sounddevice()
+    try:
+        if sounddevice._initialized:
+            sounddevice._terminate()
+        sounddevice._initialize()
+        return [
+            Device(index, device["name"], device["max_input_channels"], round(device["default_samplerate"]))
+            for index, device in enumerate(sounddevice.query_devices())
+        ]
+    except sounddevice.PortAudioError as error:
+        raise InputError(f"cannot list the sound devices: {error.args[0]}") from None
+
+
+def _without_card_number(name: str) -> str:
+    return re.sub(r"\s*\(hw:\d+,\d+\)$", "", name).lower()
+
+
+def choose(devices: list[Device], array: MicrophoneArray | None, name: str) -> tuple[Device, MicrophoneArray | None]:
+    """The device that `name` or else `array` asks for, never another, and the array on it if that is known."""
+    seen = ", ".join(repr(device.name) for device in devices if device.channels) or "no input device"
+    if name:
+        wanted = _without_card_number(name)  # which changes when the card is plugged in again
+        matches = (
+            [device for device in devices if device.name == name]
+            or [device for device in devices if wanted == _without_card_number(device.name)]
+            or [device for device in devices if name.lower() in device.name.lower()]
+        )
+    else:
+        if array is None:
+            listed = [device.name for device in devices if device.channels or presets_for(device.name)]
+            array = MicrophoneArray.load(find_preset(listed))
+        if not (array.device and array.device.name):
+            raise InputError(f"the array does not name its sound card, so set `device` (found {seen})")
+        name, matches = array.device.name, [device for device in devices if is_named(array.device, device.name)]
+    inputs = [device for device in matches if device.channels]
+    if not matches:
+        raise InputError(f"no device is named {name!r} (found {seen}); plug it in, free it, or set `device`")
+    if not inputs:
+        raise InputError(f"{matches[0].name!r} shows no inputs, so it may be busy; close whatever else records from it")
+    if len(inputs) > 1:
+        raise InputError(f"{name!r} matches {' and '.join(repr(d.name) for d in inputs)}; say which with `device`")
+    if array is None and presets_for(inputs[0].name):
+        array = MicrophoneArray.load(find_preset([inputs[0].name]))
+    return inputs[0], array
+
+
+def full_width(device: Device, array: MicrophoneArray | None) -> int:
+    """How many channels to open. Asking for fewer than the hardware has would quietly give its first ones."""
+    if array is None:
+        if device.channels >= ANY_WIDTH:
+            raise InputError(f"{device.name!r} does not say how many channels it really has, so set `array`")
+        return device.channels
+    stated = array.device.channels if array.device else None
+    needed = stated or (max(array.channels) + 1 if array.channels else len(array))
+    if device.channels < needed and device.channels != len(array):
+        raise InputError(
+            f"{device.name!r} has {device.channels} input channel{'s' * (device.channels != 1)}, but the array needs "
+            f"{needed}; check that the board runs the firmware that gives raw channels"
+        )
+    return min(needed, device.channels) if stated or device.channels >= ANY_WIDTH else device.channels
+
+
+class Capture:
+    """An open device, at its full width. Iterate over it for float32 blocks, inside a `with` statement.
+
+    `array` is the one given, or else the preset that the device's name implies, or else None.
+    """
+
+    def __init__(
+        self,
+        array: MicrophoneArray | None,
+        device: str = "",
+        sample_rate: int = 0,
+        channels: int = 0,
+        queue: AudioQueue | None = None,
+        now: Callable[[], float] = time.time,
+    ) -> None:
+        chosen, self.array = choose(list_devices(), array, device)
+        preset = self.array.device if self.array else None
+        self.name = chosen.name
+        self.sample_rate = sample_rate or (preset and preset.sample_rate) or chosen.sample_rate
+        self.channels = channels or full_width(chosen, self.array)
+        if self.array:
+            self.array.channels_in(self.channels)
+        self._queue, self._now, self._clock = queue or AudioQueue(), now, ArrivalClock()
+        self._deadline = time.monotonic() + START
+        self._ended = False
+        sounddevice = _sounddevice()
+        try:
+            self._stream = sounddevice.InputStream(
+                self.sample_rate,
+                round(BLOCK * self.sample_rate),
+                chosen.index,
+                self.channels,
+                "float32",
+                latency=3 * BLOCK,
+                callback=self._copy,
+                finished_callback=lambda: setattr(self, "_ended", True),
+            )
+            self._stream.start()
+        except sounddevice.PortAudioError as error:
+            raise InputError(
+                f"cannot open {self.name!r} with {self.channels} channels at {self.sample_rate} Hz ({error.args[0]}); "
+                "it may be busy, or need another sample rate"
+            ) from None
+
+    def __enter__(self) -> "Capture":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __iter__(self) -> Iterator[AudioBlock]:
+        while True:
+            if block := self._queue.get(timeout=0.1):
+                yield block
+            else:
+                self.check()
+
+    @property
+    def dropped(self) -> int:
+        """How many times audio was lost."""
+        return self._queue.gaps
+
+    def check(self) -> None:
+        """Raise if audio has stopped. PortAudio itself still calls a stalled stream active."""
+        if self._ended:
+            raise InputError(f"{self.name!r} stopped; it may have been unplugged")
+        if time.monotonic() > self._deadline:
+            raise InputError(f"{self.name!r} has stalled and sends no audio; try plugging it in again")
+
+    def close(self) -> None:
+        self._stream.close()
+
+    def _copy(self, samples: np.ndarray, frames: int, _times: Any, status: Any) -> None:
+        steady = time.monotonic()
+        self._deadline = steady + STALL
+        if status.input_overflow:  # The loss may lie inside this block, so it goes too.
+            self._clock.restart()
+            return
+        start, gap = self._clock.time(frames / self.sample_rate, steady, self._now())
+        self._queue.put(AudioBlock(samples.copy(), self.sample_rate, start, gap))
