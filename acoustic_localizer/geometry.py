@@ -165,7 +165,7 @@ class MicrophoneArray:
                 return square / np.linalg.norm(square)
         example = np.eye(3, dtype=int)[np.linalg.norm(self.axes, axis=0).argmin()].tolist()
         raise InputError(
-            f"the array cannot tell its sides apart: `facing` must point off it, toward the sources, as in `facing: {example}`"
+            f"the array cannot tell its sides apart: point `facing` toward the sources, as in `facing: {example}`"
         )
 
     @cached_property

@@ -1,0 +1,79 @@
+"""Find the directions of the sounds in a recording, or live."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ..config import LocalizerConfig
+from ..report import Report
+from . import formats
+from .compass import Compass
+from .options import add_array, add_force, add_input, add_settings, output_path, seconds, settings_from
+
+if TYPE_CHECKING:
+    pass
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input(parser, live=True)
+    add_array(parser, required=False)
+    parser.add_argument(
+        "--format",
+        choices=("summary", "jsonl", "csv"),
+        default="summary",
+        help="a summary for a person (the default; a compass while live), or every report",
+    )
+    parser.add_argument("--seconds", type=seconds, help="stop after this much audio")
+    parser.add_argument("--plot", metavar="FILE", help="draw bearing against time and the map, as .png, .svg or .pdf")
+    add_force(parser)
+    add_settings(parser, LocalizerConfig, without="target_")
+
+
+def _line_writer(name: str) -> Callable[[Report], object]:
+    if name == "csv":
+        print(",".join(formats.CSV_COLUMNS))
+    line = formats.csv if name == "csv" else formats.jsonl
+    return lambda report: sys.stdout.write(line(report))
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..localizer import Localizer
+    from .inputs import array_from, open_input
+    from .plot import BLOCK_SECONDS, Plot
+    from .summary import Summary
+
+    config = settings_from(args, LocalizerConfig)
+    plot = Plot(output_path(args.plot, args.force)) if args.plot else None
+    for_person, terminal = args.format == "summary", sys.stdout.isatty()
+    with open_input(
+        args, array_from(args), block_seconds=BLOCK_SECONDS if plot else None, progress=for_person or not terminal
+    ) as audio:
+        audio.limit = args.seconds or audio.limit
+        localizer, summary = Localizer(audio.array, audio.sample_rate, config), Summary(audio.array)
+        compass = Compass() if audio.live and for_person and terminal else None
+        readers = [summary.add if for_person else _line_writer(args.format), *([compass.add] if compass else [])]
+        if audio.live and for_person:
+            print(f"Listening to {audio.name}; Ctrl-C stops.", file=sys.stderr)
+        try:
+            for block in audio:
+                if block.after_gap:
+                    localizer.skip(max(block.time - localizer.time, 0.0))
+                reports = localizer.process(block.samples)
+                for report in reports:
+                    for read in readers:
+                        read(report)
+                if plot:
+                    plot.add(reports, localizer)
+                if audio.live:
+                    sys.stdout.flush()
+        except KeyboardInterrupt:
+            if not audio.live:
+                raise
+        finally:
+            if compass:
+                compass.clear()
+    if for_person:
+        print(f"{audio.name}: {audio.seconds:.1f} s, {len(audio.array)} microphones, {audio.sample_rate} Hz\n{summary}")
+    if plot:
+        plot.save(audio.array, audio.name)

@@ -1,0 +1,69 @@
+"""Find the directions of sounds with a microphone array."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, NoReturn
+
+from ..errors import InputError, unknown
+
+PROGRAM = "acoustic-localizer"
+VERBS = ("locate", "train", "classify", "devices", "record", "check", "calibrate")
+THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+class Parser(argparse.ArgumentParser):
+    """Says what is wrong in one line, and takes `-90,20` for a value."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+    def parse_known_args(self, *args: Any, **options: Any) -> Any:
+        parsed, rest = super().parse_known_args(*args, **options)
+        for word in rest:
+            if word.startswith("--"):
+                self.error(str(unknown("option", word.partition("=")[0], self._option_string_actions)))
+        return parsed, rest
+
+
+def build_parser() -> Parser:
+    parser = Parser(prog=PROGRAM, description=__doc__)
+    verbs = parser.add_subparsers(title="verbs", metavar="VERB")
+    for name in VERBS:
+        if not find_spec(f"{__package__}.{name}"):  # TEMPORARY
+            continue
+        module = import_module(f".{name}", __package__)
+        verb = verbs.add_parser(name, help=str(module.__doc__).splitlines()[0], description=module.__doc__)
+        module.add_arguments(verb)
+        verb.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for name in THREAD_VARIABLES:  # the matrices are small, so further threads would only spin
+        os.environ.setdefault(name, "1")
+    parser = build_parser()
+    args = parser.parse_args(argv)
+    if "run" not in args:
+        parser.print_help(sys.stderr)
+        return 2
+    try:
+        status = args.run(args) or 0
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        return 0
+    except (InputError, OSError) as error:
+        print(f"{PROGRAM}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status
