@@ -1,0 +1,141 @@
+"""Naming what is wrong with a geometry, from sounds whose places are not known."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry import MicrophoneArray
+from .arrivals import Arrivals
+from .fit import fit, is_telling
+
+FEWEST = 3  # clear sounds from which to judge
+MISFIT = 0.06  # in simulated and real rooms, right geometries stay under 0.04
+CONTRADICTING = 0.2  # of the sounds; a swap does not show from every direction
+STRETCH = 1.15
+STEEP, OVERHEAD = 0.7, 0.3  # stretches: 45 and 73 degrees off a flat array
+EVERY_ORDER = 7  # the most microphones whose orders are all tried
+SURROUND_ORDER = (0, 1, 4, 5, 2, 3, 6, 7)  # in which GStreamer may deliver six or eight channels
+
+
+class Finding(NamedTuple):
+    text: str
+    fault: bool = True  # or else something to know
+
+
+def listed(items: Sequence[object]) -> str:
+    """1, 2 and 3."""
+    return " and ".join(filter(None, [", ".join(map(str, items[:-1])), str(items[-1])]))
+
+
+def name_inverted(sounds: Sequence[Arrivals], channels: Sequence[int]) -> str | None:
+    """A sentence on the channels whose polarity differs from most of the others', in most of the sounds."""
+    if len(sounds) < FEWEST:
+        return None
+    pattern, count = Counter(tuple(sound.inverted) for sound in sounds).most_common(1)[0]
+    odd = [channel for channel, inverted in zip(channels, pattern) if inverted != (sum(pattern) > len(pattern) / 2)]
+    if not odd or count <= len(sounds) / 2:
+        return None
+    which = f"channel {odd[0]} is" if len(odd) == 1 else f"channels {listed(odd)} are"
+    return f"{which} inverted against the rest. Swap the wires, or leave it out of the array file"
+
+
+def count_directions(leads: np.ndarray) -> int:
+    """How many plainly different directions the (sounds, microphones) come from."""
+    shapes, count = leads / np.linalg.norm(leads, axis=1, keepdims=True), 0
+    while len(shapes):
+        shapes, count = shapes[shapes @ shapes[0] < 0.9], count + 1
+    return count
+
+
+def _kinds_of_order(channels: Sequence[int]) -> Iterator[dict[tuple[int, ...], str]]:
+    """Other orders of the microphones with their names, the likelier kinds first."""
+    count = len(channels)
+    proper = np.arange(count)
+    swaps = {}
+    for first, second in combinations(proper, 2):
+        order = proper.copy()
+        order[[first, second]] = second, first
+        swaps[tuple(order)] = f"channels {channels[first]} and {channels[second]} are swapped"
+    yield swaps
+    yield {tuple(np.roll(proper, -n)): f"the channels are rotated by {n}" for n in range(1, count)}
+    if count in (6, 7, 8):
+        yield {SURROUND_ORDER[:count]: "the channels are in surround order, as audio_capture may deliver them"}
+    yield {tuple(proper[::-1]): "the channels are in reverse order"}
+    if count <= EVERY_ORDER:
+        orders = sorted(permutations(proper), key=lambda order: np.count_nonzero(order != proper))
+        yield dict.fromkeys(orders, "the channels are in another order")
+
+
+def _better_order(array: MicrophoneArray, channels: Sequence[int], leads: np.ndarray) -> tuple[Finding, list[int]]:
+    some = leads[:: -(-len(leads) // 40)]
+    for kind in _kinds_of_order(channels):
+        orders = np.array(list(kind))
+        misfits = fit(array, some[:, orders]).misfit
+        means = np.where((misfits > MISFIT).mean(axis=0) < CONTRADICTING / 2, misfits.mean(axis=0), np.inf)
+        if np.isfinite(means.min()):
+            fitting = orders[means < 1.5 * means.min() + 0.002]
+            names = list(dict.fromkeys(kind[tuple(order)] for order in fitting))
+            text = f"{names[0]}: the delays fit with channels {[channels[index] for index in fitting[0]]}"
+            if len(names) > 1:
+                text += f". They fit as well if {', or if '.join(names[1:4])}"
+            return Finding(f"{text}. `calibrate` settles the order"), list(fitting[0])
+    text = (
+        "the delays do not fit the positions, nor any simple change of order. Measure the positions again, or let "
+        "`calibrate` find the order. If a head or a body stands between the microphones, `train` places instead"
+    )
+    return Finding(text), []
+
+
+def _scale(array: MicrophoneArray, leads: np.ndarray) -> Iterator[Finding]:
+    _, stretches, solid = fit(array, leads)
+    stretch = np.quantile(stretches, 0.5 if solid else 0.8)
+    advice = "Check the positions and `units`, or `calibrate` with elevations"
+    if stretch > STRETCH or (solid and stretch < 1 / STRETCH):
+        size = f"{'about' if solid else 'at least'} {stretch * array.aperture * 100:.1f} cm"
+        yield Finding(
+            f"wrong scale: the delays are {stretch:.2f} times as long as the positions allow, as if the array were "
+            f"{size} across and not {array.aperture * 100:.1f}. {advice}"
+        )
+    elif stretch < STEEP and len(array.axes) == 2:
+        yield Finding(
+            f"every sound came from {np.degrees(np.arccos(stretch)):.0f} degrees or more off the array's plane. If it "
+            f"did not, the scale is wrong: the positions are up to {1 / stretch:.1f} times too large. {advice}",
+            fault=bool(stretch < OVERHEAD and count_directions(leads) > 1),
+        )
+    elif stretch < STEEP and not solid:
+        yield Finding(
+            f"every sound came from within {np.degrees(np.arcsin(stretch)):.0f} degrees of straight ahead. If it did "
+            f"not, the scale is wrong: the positions are too large. {advice}",
+            fault=False,
+        )
+
+
+def diagnose(array: MicrophoneArray, channels: Sequence[int], sounds: Sequence[Arrivals]) -> list[Finding] | None:
+    """What the sounds say of the array, whose microphones are on `channels`. None if they are too few to say."""
+    findings = [Finding(inverted)] if (inverted := name_inverted(sounds, channels)) else []
+    leads = np.array([sound.leads for sound in sounds if is_telling(sound.leads)])
+    if len(leads) < FEWEST:
+        return findings or None
+    contradicting = fit(array, leads).misfit > MISFIT
+    if contradicting.sum() >= max(FEWEST, CONTRADICTING * len(leads)):
+        finding, order = _better_order(array, channels, leads)
+        return [*findings, finding, *(_scale(array, leads[:, order]) if order else ())]
+    if len(array) == len(array.axes) + 1:
+        findings.append(Finding(f"with only {len(array)} microphones, the delays cannot show a wrong order", False))
+    elif count_directions(leads) < 2:
+        findings.append(
+            Finding("all sound came from one direction, which can hide a swap. Speak from others too", False)
+        )
+    return [*findings, *_scale(array, leads)]
+
+
+def other_slots(channels: Sequence[int], silent: Sequence[int], width: int) -> Iterator[tuple[str, list[int]]]:
+    """Known ways in which a stream is rearranged that would take every microphone off the `silent` slots."""
+    ways = {"rotated": [[(channel + n) % width for channel in channels] for n in range(1, width)]}
+    if width in (6, 8):
+        ways = {"in surround order, as audio_capture may deliver them": [[SURROUND_ORDER[c] for c in channels]], **ways}
+    for name, candidates in ways.items():
+        yield from ((name, moved) for moved in candidates if not set(moved) & set(silent))

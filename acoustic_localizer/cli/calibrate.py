@@ -1,0 +1,158 @@
+"""Find an array's channel order, mirror, yaw and scale from speech at known bearings.
+
+Bearings are in degrees from the robot's forward toward its left. With an elevation, as in 90,20, it finds the scale too.
+"""
+
+import argparse
+import math
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from .options import add_array, add_bag, add_device, add_force, output_path, seconds
+
+if TYPE_CHECKING:
+    from ..calibration.solve import Solution, Take
+    from ..geometry import MicrophoneArray
+    from .inputs import Input
+
+Bearing = tuple[float, float | None]  # azimuth and elevation, radians
+
+ENOUGH = 8  # clear sounds after which a live take ends
+MOST = 200  # of a recording's
+PATIENCE = 20.0  # seconds for a live take
+ATTEMPTS = 3
+SIDES = {0: " (straight ahead)", 90: " (on the left)", 180: " (behind)", 270: " (on the right)"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_array(parser, required=False)
+    parser.add_argument("--output", required=True, metavar="FILE", help="the new array file")
+    parser.add_argument(
+        "--at",
+        nargs="+",
+        action="append",
+        metavar=("DEGREES", "FILE"),
+        help="a bearing, and its recording or bag; give two or more. Without files it prompts for each, live",
+    )
+    parser.add_argument("--pause", type=seconds, default=6.0, help="seconds to walk to each bearing (default: 6)")
+    add_device(parser)
+    add_bag(parser)
+    add_force(parser)
+
+
+def _bearing(text: str) -> Bearing:
+    try:
+        azimuth, *elevation = map(float, text.replace("°", "").split(","))
+        if abs(azimuth) <= 360 and len(elevation) <= 1 and all(abs(angle) <= 75 for angle in elevation):
+            return math.radians(azimuth), math.radians(elevation[0]) if elevation else None
+    except ValueError:
+        pass
+    raise InputError(f"--at takes degrees first, as in 90, or 90,20 with an elevation of up to 75; not {text!r}")
+
+
+def _name(bearing: Bearing) -> str:
+    azimuth, elevation = bearing
+    return f"{math.degrees(azimuth):g} deg" + ("" if elevation is None else f", {math.degrees(elevation):g} up")
+
+
+def _listen(audio: "Input", bearing: Bearing, enough: int, until: float = math.inf) -> "Take":
+    from ..calibration.arrivals import Snippets, measure
+    from ..calibration.solve import Take, consensus
+
+    snippets, sounds = Snippets(len(audio.array), audio.sample_rate), []
+    for block in audio:
+        for snippet in snippets.push(audio.array.select(block.samples)):
+            if sound := measure(snippet, audio.sample_rate, audio.array.aperture, steady_too=True):
+                sounds = [*sounds, sound] if sound.sudden else [sound, *sounds]
+                sounds = sounds[-MOST:]
+        if sum(sound.sudden for sound in sounds) >= enough or audio.seconds >= until:
+            break
+    return Take(*bearing, consensus(sounds, audio.array.channels_in(audio.channels)))
+
+
+def _prompt(audio: "Input", bearing: Bearing, pause: float) -> "Take":
+    """There is no key to press, since the user has walked away from the keyboard."""
+    side = SIDES.get(round(math.degrees(bearing[0])) % 360, "")
+    print(f"Go to {_name(bearing)}{side}, about a metre from the array. Listening in {pause:g} s.", file=sys.stderr)
+    start = audio.seconds + pause
+    next(block for block in audio if block.time >= start)
+    for attempt in range(1, ATTEMPTS + 1):
+        print("Speak now, and go on until told to stop.", file=sys.stderr)
+        try:
+            take = _listen(audio, bearing, ENOUGH, audio.seconds + PATIENCE)
+        except InputError as error:
+            if attempt == ATTEMPTS:
+                raise
+            print(f"Once more: {error}.", file=sys.stderr)
+        else:
+            break
+    print("Stop.", file=sys.stderr)
+    return take
+
+
+def _takes(args: argparse.Namespace) -> tuple["MicrophoneArray", list["Take"]]:
+    from ..calibration.solve import check_bearings
+    from .inputs import array_from, open_input
+
+    array, stated, takes = array_from(args), args.at or [], []
+    if {len(words) for words in stated} not in (set(), {1}, {2}):
+        raise InputError("give every --at one file, as in --at 0 front.wav --at 90 left.wav, or give none a file")
+    bearings = [_bearing(words[0]) for words in stated]
+    if bearings:
+        check_bearings([azimuth for azimuth, _ in bearings])
+    if array and array.box is not None:
+        raise InputError("microphones spread round a room have no one bearing to calibrate by")
+    if not stated or len(stated[0]) == 1:
+        with open_input(args, array) as audio:  # opened once, since some boards' channels rotate at each start
+            usual = (0, 45, -45) if len(audio.array.axes) < 3 and abs(audio.array.front[2]) < 0.5 else (0, 90, -135)
+            bearings = bearings or [(math.radians(azimuth), None) for azimuth in usual]
+            return audio.array, [_prompt(audio, bearing, args.pause) for bearing in bearings]
+    for bearing, (_, path) in zip(bearings, stated):
+        with open_input(args, array, path) as audio:
+            try:
+                takes.append(_listen(audio, bearing, MOST))
+            except InputError as error:
+                raise InputError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from None
+    return audio.array, takes
+
+
+def _changes(array: "MicrophoneArray", solution: "Solution") -> list[str]:
+    channels = array.channels or range(len(array))
+    changes = {
+        f"channel order: the old file's microphones are on channels {[channels[i] for i in solution.order]}": (
+            solution.order != tuple(range(len(array)))
+        ),
+        "mirrored: left and right were exchanged": solution.mirrored,
+        f"yaw: turned by {math.degrees(solution.yaw):.1f} deg": solution.yaw,
+        f"scale: {solution.scale:.2f} times the old size": solution.scale != 1,
+    }
+    return [text for text, made in changes.items() if made]
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..arrays.writing import array_text
+    from ..calibration.solve import errors, solve
+
+    path = output_path(args.output, args.force)
+    if path.suffix.lower() == ".cfg":
+        raise InputError(f"{args.output}: the new array file is YAML, so name it .yaml")
+    array, takes = _takes(args)
+    solution, corrected = solve(array, takes)
+    changes = _changes(array, solution)
+    print(f"{'bearing':>18}{'error before':>15}{'after':>11}")
+    for take, before, after in zip(takes, errors(array, takes), errors(corrected, takes)):
+        print(f"{_name(take[:2]):>18}{abs(math.degrees(before)):11.1f} deg{abs(math.degrees(after)):7.1f} deg")
+    print("\n".join(changes) or "The channel order and the axes were right already.")
+    if all(take.elevation is None for take in takes) and len(array.axes) < 3:
+        print("To check the scale too, give elevations, as in --at 90,20.")
+    if array.device and array.device.rotates and array.device.channels == len(array):
+        print("This board's channels can rotate at each start, which turns every bearing by 180 degrees.")
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_text(array_text(corrected, ["Written by `acoustic-localizer calibrate`.", *changes]), "utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    print(f"Wrote {args.output}.")
