@@ -92,9 +92,7 @@ class LocalizerConfig(Settings):
         "are its exact forms.",
         choices=("default", "paper", "bayes", "beamform"),
     )
-    sensitivity: float = setting(
-        0.5, "Higher reports fainter sources, and more false ones.", bounds=(0, 1), live=True
-    )
+    sensitivity: float = setting(0.5, "Higher reports fainter sources, and more false ones.", bounds=(0, 1), live=True)
     max_sources: int = setting(4, "The most sources reported at once.", bounds=(1, 16), live=True)
     ignored_sectors_deg: tuple[float, ...] = setting(
         (),

@@ -22,7 +22,9 @@ TYPED_FIELDS = {
 @cache
 def _layout(name: str) -> tuple[str, int, int, str]:
     """The kind (S, U or F), significant bits, bytes and byte order of a GStreamer format such as S24_32LE."""
-    match = re.fullmatch(r"([SU](?=8$)|[SU](?=(?:16|18|20|24|24_32|32)[LB]E)|F(?=(?:32|64)[LB]E))(\d+)(_32)?([LB]E)?", name)
+    match = re.fullmatch(
+        r"([SU](?=8$)|[SU](?=(?:16|18|20|24|24_32|32)[LB]E)|F(?=(?:32|64)[LB]E))(\d+)((?<=24)_32)?([LB]E)?", name
+    )
     if not match:
         raise InputError(f"unknown sample format {name!r}; use GStreamer's names, such as S16LE, S24_32LE or F32LE")
     kind, bits, padded, order = match.groups()
@@ -82,7 +84,9 @@ class StreamFormat:
         if kind == "F":
             return samples.astype(f"{order}f{size}").tobytes()
         scale = 2.0 ** (bits - 1)
-        words = np.clip(np.rint(np.nan_to_num(samples).astype(float) * scale), -scale, scale - 1) + scale * (kind == "U")
+        words = np.clip(np.rint(np.nan_to_num(samples).astype(float) * scale), -scale, scale - 1) + scale * (
+            kind == "U"
+        )
         octets = words.astype("<i8").reshape(-1, 1).view(np.uint8)[:, :size]
         return (octets if order == "<" else octets[:, ::-1]).tobytes()
 

@@ -1,0 +1,25 @@
+# Each target sets up .venv by itself. See tools/setup.sh.
+SHELL := bash
+RUN := source tools/env.sh &&
+SETUP := tools/setup.sh setup.py $(wildcard launch/*.py config/* scripts/*)
+
+.PHONY: demo test lint docs clean
+
+demo: .venv/ready-for-demo
+	$(RUN) python tools/demo.py
+
+test: .venv/ready-for-test
+	$(RUN) python -m pytest $(ARGS)
+
+lint: .venv/ready-for-test
+	$(RUN) ruff check . && mypy
+
+docs: .venv/ready-for-demo
+	$(RUN) python tools/parameter_reference.py >docs/parameters.md
+
+clean:
+	rm -rf .venv .venv-floor
+
+.venv/ready-for-%: $(SETUP)
+	tools/setup.sh $*
+	@touch $@ .venv/ready-for-demo

@@ -1,0 +1,1 @@
+"""What the nodes do that needs no ROS: keep audio flowing, say what is wrong, and turn a head."""

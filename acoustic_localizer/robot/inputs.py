@@ -1,0 +1,138 @@
+"""Audio that arrives in real time, from a thread of its own."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from threading import Event, Thread
+
+import numpy as np
+
+from ..audio.block import AudioBlock
+from ..audio.clock import ArrivalClock
+from ..audio.device import BLOCK, Capture
+from ..audio.file import AudioFile
+from ..audio.queue import AudioQueue
+from ..config import InputConfig
+from ..errors import InputError
+from ..geometry import MicrophoneArray
+from .status import ERROR, OK, WARN, Status
+
+RETRY = 0.7  # seconds between attempts to open a device
+Clock = Callable[[], float]
+
+
+class LiveInput:
+    """Fills `queue`, and keeps in `problem` the reason whenever it cannot."""
+
+    def __init__(self, config: InputConfig) -> None:
+        self.config = config
+        self.queue = AudioQueue()
+        self.problem: Status | None = None
+        self.name = ""  # of the device, file or topic
+        self.frame_id = ""  # where the audio itself names one
+        self.array: MicrophoneArray | None = None
+        if config.array:
+            self._use(MicrophoneArray.load(config.array))
+
+    def close(self) -> None:
+        """Stop filling the queue."""
+
+    def _use(self, array: MicrophoneArray) -> None:
+        self.array = replace(array, channels=self.config.channels) if self.config.channels else array
+
+
+class _ThreadedInput(LiveInput):
+    def _start(self, work: Callable[[], None]) -> None:
+        self._closed = Event()
+        self._thread = Thread(target=work, daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join(timeout=1.0)  # PortAudio can wait for ever on a stalled device.
+
+
+class DeviceInput(_ThreadedInput):
+    """A sound card, which it looks for by name until it is there, and again whenever it is lost."""
+
+    def __init__(self, config: InputConfig, now: Clock) -> None:
+        super().__init__(config)
+        self._now = now
+        self.problem = Status(WARN, "no audio yet", "opening the device")
+        self._start(self._keep_open)
+
+    def _keep_open(self) -> None:
+        config = self.config
+        while not self._closed.is_set():
+            try:
+                with Capture(
+                    self.array, config.device, config.sample_rate, config.stream_channels, self.queue, self._now
+                ) as capture:
+                    if capture.array is None:
+                        raise InputError(f"{capture.name!r} is no known array, so set `array` to a preset or a file")
+                    self._use(capture.array)
+                    self.name, self.problem = capture.name, None
+                    self._watch(capture)
+            except InputError as error:
+                self.problem = Status(ERROR, "no device", str(error))
+            self._closed.wait(RETRY)
+
+    def _watch(self, capture: Capture) -> None:
+        try:
+            while not self._closed.wait(0.2):
+                capture.check()
+        except InputError as error:  # Said before the stream is closed, which can take as long as the stall lasts.
+            self.problem = Status(ERROR, "device lost", str(error))
+
+
+class PacedInput(_ThreadedInput):
+    """Hands over each block when a microphone would have finished hearing it."""
+
+    def _play(self, blocks: Iterator[AudioBlock], now: Clock) -> None:
+        clock, due = ArrivalClock(), time.monotonic()
+        try:
+            for block in blocks:
+                if block.after_gap:
+                    due += BLOCK  # so that the stamps show the gap too
+                    clock.restart()
+                due += block.duration
+                if self._closed.wait(due - time.monotonic()):
+                    return
+                start, gap = clock.time(block.duration, due, now() - (time.monotonic() - due))
+                self.queue.put(block._replace(time=start, after_gap=gap))
+            self.problem = Status(OK, "file ended", "set `loop` to play it again and again")
+        except InputError as error:
+            self.problem = Status(ERROR, "bad file", str(error))
+
+
+class FileInput(PacedInput):
+    """A file, played in real time."""
+
+    def __init__(self, config: InputConfig, now: Clock) -> None:
+        super().__init__(config)
+        assert self.array
+        self.name, file = config.file, AudioFile(config.file)
+        self.array.channels_in(file.channels)
+        self._start(lambda: self._play(self._blocks(file), now))
+
+    def _blocks(self, file: AudioFile) -> Iterator[AudioBlock]:
+        with file:
+            while True:
+                for block in file.blocks(BLOCK):
+                    yield block._replace(after_gap=block.time == 0)
+                if not self.config.loop:
+                    return
+
+
+class SimulatedInput(PacedInput):
+    """The demo's talkers, as heard by an array whose orientation at each time `orientation` gives."""
+
+    def __init__(
+        self, config: InputConfig, now: Clock, orientation: Callable[[float], np.ndarray] = lambda _: np.eye(3)
+    ) -> None:
+        from .simulation import DemoScene  # only this input needs scipy
+
+        super().__init__(config)
+        assert self.array
+        self.name, scene = "simulation", DemoScene(self.array, config.sample_rate or 16_000)
+        self._start(lambda: self._play(scene.blocks(now(), BLOCK, orientation), now))

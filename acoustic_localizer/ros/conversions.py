@@ -1,0 +1,71 @@
+"""Our values as ROS messages, and back."""
+
+import array
+import math
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from builtin_interfaces.msg import Duration, Time
+from geometry_msgs.msg import Point, Pose, Quaternion
+from sensor_msgs.msg import PointCloud2, PointField
+from std_msgs.msg import Header
+
+
+def _split(seconds: float) -> dict[str, int]:
+    sec, nanosec = divmod(max(0, round(seconds * 1e9)), 10**9)
+    return {"sec": sec, "nanosec": nanosec}
+
+
+def to_header(frame: str, seconds: float) -> Header:
+    return Header(frame_id=frame, stamp=Time(**_split(seconds)))
+
+
+def to_duration(seconds: float) -> Duration:
+    return Duration(**_split(seconds))
+
+
+def to_seconds(time: Time | Duration) -> float:
+    return time.sec + time.nanosec * 1e-9
+
+
+def to_point(xyz: Sequence[float]) -> Point:
+    return Point(x=float(xyz[0]), y=float(xyz[1]), z=float(xyz[2]))
+
+
+def to_quaternion(roll: float, pitch: float, yaw: float) -> Quaternion:
+    (cr, sr), (cp, sp), (cy, sy) = ((math.cos(angle / 2), math.sin(angle / 2)) for angle in (roll, pitch, yaw))
+    return Quaternion(
+        x=sr * cp * cy - cr * sp * sy,
+        y=cr * sp * cy + sr * cp * sy,
+        z=cr * cp * sy - sr * sp * cy,
+        w=cr * cp * cy + sr * sp * sy,
+    )
+
+
+def to_pose(point: Sequence[float], direction: Sequence[float]) -> Pose:
+    """At `point`, with +x along `direction` and no roll."""
+    x, y, z = direction
+    return Pose(
+        position=to_point(point), orientation=to_quaternion(0, -math.atan2(z, math.hypot(x, y)), math.atan2(y, x))
+    )
+
+
+@cache
+def _point_fields(names: tuple[str, ...]) -> list[PointField]:
+    return [PointField(name=name, offset=4 * k, datatype=PointField.FLOAT32, count=1) for k, name in enumerate(names)]
+
+
+def to_cloud(header: Header, names: tuple[str, ...], rows: Sequence[Sequence[float]] | np.ndarray) -> PointCloud2:
+    """One point for each row, with a float32 field for each name."""
+    step = 4 * len(names)
+    return PointCloud2(
+        header=header,
+        height=1,
+        width=len(rows),
+        fields=_point_fields(names),
+        point_step=step,
+        row_step=step * len(rows),
+        is_dense=True,
+        data=array.array("B", np.asarray(rows, "<f4").tobytes()),  # Any other type is checked byte by byte.
+    )

@@ -1,0 +1,76 @@
+"""What every node shares: parameters, and a life that Ctrl-C ends cleanly."""
+
+import signal
+import sys
+import time
+from collections.abc import Callable
+from threading import Thread
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.impl.implementation_singleton import rclpy_implementation
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from ..config import Settings
+from ..errors import InputError
+from .parameters import Parameters
+
+
+class BaseNode(Node):
+    """ROS callbacks run in a background thread, and `work` in the main one."""
+
+    def __init__(self, name: str, groups: tuple[type[Settings], ...]) -> None:
+        super().__init__(name)
+        self.settings = Parameters(self, groups)
+
+    def now(self) -> float:
+        """ROS time in seconds."""
+        return self.get_clock().now().nanoseconds * 1e-9
+
+    def work(self) -> None:
+        """Do a little, and return within a fraction of a second."""
+        time.sleep(0.2)
+
+    def close(self) -> None:
+        """Let go of whatever is not ROS's."""
+
+
+def run(make_node: Callable[[], BaseNode]) -> None:
+    """Run a node until SIGINT or SIGTERM. A user's mistake ends it with one line."""
+    stops: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda received, _: stops.append(received))
+    try:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    except (rclpy_implementation.RCLError, rclpy_implementation.UnknownROSArgsError) as error:
+        sys.exit(f"error: {str(error).split(', at ')[0]}")
+    try:
+        _serve(make_node(), stops)
+    except InputError as error:
+        sys.exit(f"error: {error}")
+    finally:
+        rclpy.try_shutdown()
+
+
+def _serve(node: BaseNode, stops: list[int]) -> None:
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+
+    def spin() -> None:
+        while not stops:
+            executor.spin_once()
+
+    callbacks = Thread(target=spin, daemon=True)
+    callbacks.start()
+    try:
+        while not stops:
+            node.work()
+            if not callbacks.is_alive() and not stops:
+                sys.exit(1)  # The thread has printed why.
+    finally:
+        stops.append(0)
+        executor.wake()
+        callbacks.join()
+        node.close()
+        node.destroy_node()

@@ -1,0 +1,145 @@
+"""Records the sound of one labelled place after another."""
+
+import math
+from collections.abc import Callable
+from threading import Lock
+
+from std_srvs.srv import Trigger
+from visualization_msgs.msg import MarkerArray
+
+from ..classification import Place, Trainer
+from ..config import NODE_SETTINGS, InputConfig, LocalizerConfig, ModelConfig, TrainerConfig
+from ..errors import InputError
+from ..localizer import Localizer
+from ..robot.session import Heard
+from ..robot.status import ERROR, OK, WARN, Status
+from . import markers
+from .input_node import open_input
+from .listener_node import ListenerNode
+from .node import run
+
+DEFAULTS = LocalizerConfig(), ModelConfig()
+
+
+class TrainerNode(ListenerNode):
+    """The services answer at once. Progress and the result go to the log, the diagnostics and RViz."""
+
+    def __init__(self) -> None:
+        super().__init__("acoustic_trainer", NODE_SETTINGS["trainer_node"])
+        self._lock = Lock()  # The services and the audio reach the trainer from different threads.
+        self._trainer: Trainer | None = None
+        self._places: dict[str, Place] = {}
+        self._unsaved = ""  # why a finished recording could not be written
+        self._last = "set `label`, then call ~/record"
+        self._markers = self.create_publisher(MarkerArray, "~/markers", 10)
+        self.create_timer(0.5, self._draw)
+        for name, action in (
+            ("record", self._record),
+            ("cancel", self._cancel),
+            ("forget", self._forget),
+            ("list", self._list),
+        ):
+            self.create_service(Trigger, f"~/{name}", self._service(action))
+        self.input = open_input(self, self.settings[InputConfig])
+        if self.input.array:
+            self._opened()
+
+    def session_settings(self) -> tuple[LocalizerConfig, ModelConfig]:
+        return DEFAULTS
+
+    def _opened(self) -> Trainer:
+        """The trainer, which has to wait for the array where that is found by its device."""
+        if not self._trainer:
+            if not self.input.array:
+                raise InputError(str(self.input.problem))
+            self._trainer = Trainer(self.settings[TrainerConfig].model, self.input.array, Localizer)
+            self._places = self._trainer.places()
+        return self._trainer
+
+    def _service(self, action: Callable[[Trainer], str]) -> Callable[..., Trigger.Response]:
+        def serve(_: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+            try:
+                with self._lock:
+                    response.message, response.success = action(self._opened()), True
+            except InputError as error:
+                response.message = str(error)
+            return response
+
+        return serve
+
+    def _record(self, trainer: Trainer) -> str:
+        if self._unsaved:
+            self._save(trainer)
+            if self._unsaved:
+                raise InputError(self._unsaved)
+            return self._last
+        config = self.settings[TrainerConfig]
+        for label, place in trainer.places().items():  # The parameter outlives the label that it was set for.
+            if config.coordinates and label != config.label and place.coordinates == (*config.coordinates, 0.0)[:3]:
+                raise InputError(f'`coordinates` are still those of {label!r}; set them for this place, or to ""')
+        bearing = tuple(map(math.radians, config.bearing_deg))
+        trainer.start(config.label, config.seconds, config.coordinates or None, bearing or None, config.replace)
+        where = f" at the bearing {list(config.bearing_deg)}" if bearing else ""
+        return f"recording {config.label!r}{where}: talk there until {config.seconds:g} s of sound have been heard"
+
+    def _cancel(self, trainer: Trainer) -> str:
+        label, self._unsaved = trainer.label, ""
+        if not trainer.cancel():
+            raise InputError("nothing is being recorded")
+        self._last = f"cancelled {label!r}; the model is as it was"
+        return self._last
+
+    def _forget(self, trainer: Trainer) -> str:
+        label = self.settings[TrainerConfig].label
+        trainer.forget(label)
+        self._places, self._last = trainer.places(), f"forgot {label!r}"
+        return self._last
+
+    def _list(self, trainer: Trainer) -> str:
+        self._places = trainer.places()
+        return "\n".join(map(str, self._places.values())) or "no places are trained yet"
+
+    def on_heard(self, heard: Heard) -> None:
+        with self._lock:
+            trainer = self._opened()
+            trainer.muted = self.muted
+            if not self._unsaved:
+                trainer.push(heard.block, heard.pose)
+                if trainer.label is not None and trainer.progress >= 1:
+                    self._save(trainer)
+
+    def _save(self, trainer: Trainer) -> None:
+        try:
+            outcome = trainer.finish()
+        except InputError as error:
+            self._unsaved = f"{error}; the recording is kept: call ~/record to try again, or ~/cancel"
+            return
+        self._unsaved, self._last, self._places = "", outcome.summary, trainer.places()
+        for warning in outcome.warnings:
+            self.get_logger().warning(warning)
+
+    def _status(self) -> Status:
+        trainer = self._trainer
+        if self._unsaved:
+            return Status(ERROR, "not saved", self._unsaved)
+        if not trainer or (label := trainer.label) is None:
+            return Status(OK, "ready", self._last)
+        if trainer.displaced:
+            return Status(WARN, "paused", f"the array is away from where the recording of {label!r} began")
+        return Status(OK, "recording", f"{label!r}, {int(trainer.progress * 10) * 10}%")
+
+    def other_statuses(self) -> list[Status]:
+        with self._lock:
+            return [self._status()]
+
+    def _draw(self) -> None:
+        if self._markers.get_subscription_count():
+            with self._lock:
+                words, label = str(self._status()), self._trainer.label if self._trainer else None
+            shown = markers.places(self.array_frame, self._places, self.frames.radius, label)
+            shown.append(markers.text(self.array_frame, "progress", 0, words, (0, 0, 0.3), markers.WHITE))
+            self._markers.publish(MarkerArray(markers=shown))
+
+
+def main() -> None:
+    run(TrainerNode)

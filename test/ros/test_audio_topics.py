@@ -1,0 +1,249 @@
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+import rclpy.qos as qos
+from audio_common_msgs.msg import AudioData, AudioDataStamped, AudioInfo
+from geometry_msgs.msg import PoseArray
+from live_scenes import RATE, azimuth_of, bearing_error, off, room, talker
+from ros_graph import Feeder, wait_for
+from rosgraph_msgs.msg import Clock
+
+from acoustic_localizer.audio.pcm import StreamFormat
+from acoustic_localizer.robot.reordering import ORDER
+from acoustic_localizer.robot.simulation import talking_at
+from acoustic_localizer.ros.conversions import to_header, to_seconds
+
+
+@pytest.fixture
+def sources(graph):
+    return graph.listen(PoseArray, "/acoustic_localizer/sources")
+
+
+def localizer(graph, **parameters):
+    return graph.start("localizer_node", input="topic", **{"array": "respeaker_usb"} | parameters)
+
+
+def stamps(messages):
+    return np.array([to_seconds(message.header.stamp) for message in list(messages)])
+
+
+def assert_hears(feeder, sources, azimuth, order=slice(None), **pace):
+    """Play a talker after a break, and check the bearing."""
+    feeder.time += 20
+    sources.clear()
+    feeder.play(talker(azimuth, rate=feeder.format.sample_rate)[:, order], **pace)
+    wait_for(lambda: sum(bool(message.poses) for message in sources) > 20)
+    assert bearing_error(sources, azimuth) < 4
+
+
+def test_our_messages_are_upstreams_on_the_wire(graph):
+    hashes = {
+        AudioData: "a9742fba1567e649bbdba6ae034a72c7ef129b97c7a4da50fd2f3e1bfd8ffa86",
+        AudioDataStamped: "6fc679d5a868ed68e4d301f1ef42abecc86140afb57d255656ff2d9e476ea9e3",
+        AudioInfo: "b3494d204e513d2cceefae1888e5be3da7c8c8ca31eb277f7b5b62f364bcb1fb",
+    }
+    for kind, expected in hashes.items():
+        topic = f"/{kind.__name__}"
+        graph.node.create_publisher(kind, topic, 1)
+        offer = wait_for(lambda topic=topic: graph.node.get_publishers_info_by_topic(topic))[0]
+        if not hasattr(offer, "topic_type_hash"):
+            pytest.skip("Humble has no type hashes")
+        assert bytes(offer.topic_type_hash.value).hex() == expected
+
+
+def test_each_reason_for_silence_has_its_own_status_and_is_logged_once(graph, sources):
+    process = localizer(graph)
+    graph.says("no publisher")
+    feeder = Feeder(graph, qos=qos.qos_profile_sensor_data, info_qos=1)  # best effort, and an old audio_capture's info
+    feeder.connect()
+    graph.says("no audio")
+    feeder.play(room(1.5))
+    graph.says("no format yet")
+    feeder.announce(coding="mp3")
+    feeder.play(room(1))
+    assert graph.says("format:=wave").level == b"\2"
+    feeder.announce(StreamFormat(2, RATE))
+    feeder.play(room(1)[:, :2])
+    graph.says("the audio has 2 channels")
+    assert not any(message.poses for message in sources)
+
+    feeder.announce(StreamFormat(6, RATE, "S32LE"))
+    feeder.play(room(3) * [1, 0, 0, 0, 0, 0])
+    graph.says("dead microphones")
+    feeder.play(room(4) * 0.02)
+    graph.says("quiet room")
+    assert -100 < float(graph.values()["level_dbfs"]) < -70
+    sources.clear()
+    feeder.play(talker(75) * 0.02)
+    graph.says("working")
+    assert bearing_error(sources, 75) < 4
+    graph.says("no audio")
+    assert not sources[-1].poses
+    for words in ("no publisher", "no format yet", "format:=wave", "dead microphones", "working"):
+        assert process.log.count(words) == 1
+
+
+def test_the_format_changes_in_mid_run(graph, sources):
+    feeder = Feeder(graph)
+    feeder.announce()  # latched, before the node starts
+    localizer(graph)
+    feeder.connect()
+    assert_hears(feeder, sources, 10, seconds=0.01)
+    for azimuth, stream in ((100, StreamFormat(6, 48_000, "S24LE")), (-120, StreamFormat(6, 8000, "F64BE"))):
+        feeder.announce(stream)
+        time.sleep(0.2)
+        assert_hears(feeder, sources, azimuth)
+    broken = feeder.message(room(0.1))
+    broken.audio.data.pop()
+    feeder.publisher.publish(broken)
+    graph.says("does not hold whole frames")
+    assert_hears(feeder, sources, 45)
+
+
+def test_plain_audio_takes_arrival_times_until_a_stamped_topic_appears(graph, sources):
+    localizer(graph, sample_rate=RATE, stream_channels=6)
+    plain, started = Feeder(graph, stamped=False), time.time()
+    plain.connect()
+    assert_hears(plain, sources, -30)
+    assert started < stamps(sources).min() < stamps(sources).max() < time.time()
+    stamped = Feeder(graph)
+    stamped.connect()
+    wait_for(lambda: not plain.publisher.get_subscription_count())
+    assert_hears(stamped, sources, 160)
+    assert 1020 < stamps([message for message in sources if message.poses])[-1] < 1023
+
+
+def test_a_wrong_channel_count_is_refused_even_when_the_bytes_divide(graph, sources):
+    localizer(graph, sample_rate=RATE, stream_channels=4)
+    feeder = Feeder(graph)
+    feeder.connect()
+    feeder.play(talker(40))
+    graph.says("check `stream_channels`")
+    assert not sources
+
+
+def test_audio_captures_order_is_named_and_the_named_fix_works(graph, sources):
+    feeder = Feeder(graph)
+    feeder.announce()
+    process = localizer(graph)
+    feeder.connect()
+    feeder.play(talker(40)[:, ORDER[:6]])
+    graph.says("set `channels` to [1, 4, 5, 2]")
+    assert not any(message.poses for message in sources)
+    process.interrupt()
+    wait_for(lambda: not feeder.publisher.get_subscription_count())
+    localizer(graph, channels=[1, 4, 5, 2])
+    feeder.connect()
+    assert_hears(feeder, sources, 40, ORDER[:6])
+
+
+def test_lost_messages_and_a_looping_bag_are_gaps_that_no_window_spans(graph, sources):
+    localizer(graph)
+    feeder = Feeder(graph)
+    feeder.announce()
+    feeder.connect()
+    for index, message in enumerate(feeder.paced(talker(40, 3), 0.01)):
+        if index not in (150, 225):
+            feeder.publisher.publish(message)
+    graph.says("gaps")
+    assert int(graph.values()["gaps"]) >= 2
+    for lost in (1001.5, 1002.25):
+        assert not ((stamps(sources) > lost + 1e-4) & (stamps(sources) < lost + 0.01 + 0.031)).any()
+    assert bearing_error(sources, 40) < 4
+
+    feeder.time = 900.0
+    feeder.play(talker(-90))
+    again = [message for message in sources if to_seconds(message.header.stamp) < 999]
+    assert bearing_error(again, -90) < 4
+    assert all(off(azimuth_of(pose.position), 40) > 30 for message in again for pose in message.poses)
+
+
+def test_plain_audio_follows_simulated_time_through_a_jump(graph, sources):
+    clock = graph.node.create_publisher(Clock, "/clock", 10)
+    localizer(graph, use_sim_time=True)
+    feeder = Feeder(graph, stamped=False)
+    feeder.announce()
+    feeder.connect()
+    for start, azimuth in ((500.0, 40), (20.0, -90)):
+        feeder.time = start
+        for message in feeder.paced(talker(azimuth)):
+            clock.publish(Clock(clock=to_header("", feeder.time).stamp))
+            feeder.publisher.publish(message)
+        assert bearing_error([m for m in sources if start < to_seconds(m.header.stamp) < start + 2.1], azimuth) < 4
+
+
+def test_under_overload_old_audio_is_dropped_and_counted(graph, sources):
+    process = localizer(graph, method="beamform")  # the slowest method
+    feeder = Feeder(graph)
+    feeder.announce()
+    feeder.connect()
+    feeder.play(np.tile(talker(40), (30, 1)), seconds=0.25, speed=1000)
+    graph.says("overloaded")
+    assert float(graph.values()["dropped_s"]) > 1
+    process.send_signal(signal.SIGSTOP)
+    feeder.play(talker(40, 1), speed=10)
+    process.send_signal(signal.SIGCONT)
+    wait_for(lambda: (abs(stamps(sources) - feeder.time) < 0.2).any())
+
+
+def test_bad_samples_and_bad_channels_are_named_and_survived(graph, sources):
+    localizer(graph)
+    feeder = Feeder(graph)
+    feeder.announce(StreamFormat(6, RATE, "F32LE"))
+    feeder.connect()
+    samples = room(1)
+    samples[::700, 2], samples[300::900, 4] = np.nan, np.inf
+    feeder.play(samples)
+    graph.says("invalid samples")
+    feeder.play(np.clip(talker(40, 1.5) * 50, -1, 1))
+    graph.says("clipping")
+
+    samples = room(2, (40, 0, 2)) * (np.arange(2 * RATE) // 160 % 10 == 0)[:, None]
+    feeder.time += 20
+    feeder.play(samples)
+    graph.says("dropouts")
+    assert not any(message.poses for message in sources[-20:])
+    feeder.play(np.full((RATE, 6), 0.3))
+
+    samples = room(6, (-110, 4, 6))
+    samples[:, 2] = np.random.default_rng(0).normal(0, 0.2, len(samples))
+    feeder.play(samples[: 4 * RATE])
+    graph.says("noisy microphone: microphone 1 (channel 2)")
+    assert not sources[-1].poses
+    sources.clear()
+    feeder.play(samples[4 * RATE :])
+    assert bearing_error(sources, -110) < 8
+    feeder.play(talker(40, 4)[:, [0, 1, 2, 3, 1, 5]])
+    graph.says("duplicated microphone")
+
+
+@pytest.mark.parametrize("flavour", ["ros_drivers", "typed_arrays"])
+def test_audio_node_feeds_the_localizer_with_either_message_package(graph, sources, flavour):
+    env = {}
+    if flavour == "typed_arrays":
+        prefix = Path(sys.prefix, flavour)
+        first = {
+            "PYTHONPATH": next(prefix.rglob("audio_common_msgs/__init__.py")).parents[1],
+            "LD_LIBRARY_PATH": prefix / "lib",
+        }
+        env = {name: f"{path}:{os.environ.get(name, '')}" for name, path in first.items()}
+    source = graph.start("audio_node", input="simulation", array="respeaker_usb", frame_id="ears", env=env)
+    localizer(graph, env=env)
+
+    def judged():
+        heard = [(message, talking_at(to_seconds(message.header.stamp))) for message in list(sources) if message.poses]
+        return [off(azimuth_of(m.poses[0].position), np.degrees(talkers[0].azimuth)) for m, talkers in heard if talkers]
+
+    wait_for(lambda: len(judged()) > 90)
+    assert np.median(judged()) < 3
+    assert sources[-1].header.frame_id == "ears"
+    kinds = dict(graph.node.get_topic_names_and_types())["/audio/audio"]
+    assert kinds == [f"audio_common_msgs/msg/{'AudioStamped' if env else 'AudioData'}"]
+    assert source.interrupt() == 0
+    graph.says("no publisher")
+    wait_for(lambda: not sources[-1].poses)

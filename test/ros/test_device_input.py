@@ -1,0 +1,84 @@
+import signal
+import time
+
+import numpy as np
+import pytest
+from geometry_msgs.msg import PoseArray
+from live_scenes import bearing_error, room
+from ros_graph import wait_for
+from virtual_microphone import NAME
+
+from acoustic_localizer.ros.conversions import to_seconds
+
+
+@pytest.fixture
+def sources(graph):
+    return graph.listen(PoseArray, "/acoustic_localizer/sources")
+
+
+def speech(azimuth):
+    return np.tile(room(3, (azimuth, 0.5, 3)), (20, 1))
+
+
+def assert_hears(sources, azimuth):
+    sources.clear()
+    wait_for(lambda: sum(bool(message.poses) for message in sources) > 30)
+    assert bearing_error(sources, azimuth) < 4
+    assert 0 < time.time() - to_seconds(sources[-1].header.stamp) < 1
+
+
+def test_it_waits_for_a_known_array_and_recovers_from_an_unplug_and_a_stall(graph, microphone, sources):
+    microphone.list_as(NAME, others=["default"])
+    process = graph.start("localizer_node", env=microphone.env)
+    assert "'default'" in graph.says("no known array").message
+    assert not sources
+    microphone.plug_in(speech(120))
+    assert_hears(sources, 120)
+    assert sources[-1].header.frame_id == "microphone_array"
+
+    microphone.unplug()
+    graph.says("no device is named")
+    assert not sources[-1].poses
+    microphone.list_as(NAME, others=["default", "webcam", "headset"])  # so it returns under another index
+    microphone.plug_in(speech(-45))
+    assert_hears(sources, -45)
+
+    microphone.stall()
+    graph.says("stalled")
+    assert not sources[-1].poses
+    microphone.resume()
+    assert_hears(sources, -45)
+    assert process.log.count("no known array") == process.log.count("stalled") == 1
+
+    process.send_signal(signal.SIGSTOP)  # The device overflows meanwhile.
+    gaps = int(graph.values()["gaps"])
+    time.sleep(0.7)
+    process.send_signal(signal.SIGCONT)
+    wait_for(lambda: int(graph.values()["gaps"]) > gaps)
+    assert_hears(sources, -45)
+
+    microphone.stall()
+    graph.says("stalled")
+    assert process.interrupt() == 0
+
+
+def test_a_device_that_cannot_open_shows_in_the_diagnostics(graph, microphone):
+    microphone.plug_in(speech(0))
+    graph.start(
+        "localizer_node",
+        env=microphone.env,
+        array="paper_square",
+        device=NAME,
+        stream_channels=40,
+        channels=[1, 2, 3, 4],
+    )
+    assert graph.says("cannot open").level == b"\2"
+
+
+def test_capture_and_localization_in_separate_processes(graph, microphone, sources):
+    microphone.plug_in(speech(-150))
+    source = graph.start("audio_node", env=microphone.env)
+    graph.start("localizer_node", input="topic", array="respeaker_usb")
+    assert_hears(sources, -150)
+    assert graph.says("working", "audio_source").hardware_id == NAME
+    assert source.interrupt() == 0
