@@ -33,8 +33,12 @@ def _table(rows: Any) -> np.ndarray:
     if not isinstance(rows, _SEQUENCES):
         raise InputError(f"`microphones` must be a list with one [x, y, z] for each, not {reprlib.repr(rows)}")
     lengths = {len(row) if isinstance(row, _SEQUENCES) else 0 for row in rows}
-    if len(rows) in (2, 3) and min(lengths) > 3:
-        raise InputError(f"the positions look transposed: {len(rows)} rows of {max(lengths)}; give one [x, y, z] a row")
+    if lengths and max(lengths) > 3:
+        cause = "look transposed, or have" if len(rows) <= 3 else "may have"
+        raise InputError(
+            f"the positions {cause} decimal commas: a row has {max(lengths)} numbers; "
+            "give one [x, y, z] for each microphone, as in [0.032, 0, 0]"
+        )
     if not MIN_MICROPHONES <= len(rows) <= MAX_MICROPHONES:
         raise InputError(f"an array has {MIN_MICROPHONES} to {MAX_MICROPHONES} microphones, not {len(rows)}")
     table = np.array([_point(row, f"microphone {index}") for index, row in enumerate(rows)])

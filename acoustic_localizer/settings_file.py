@@ -9,7 +9,6 @@ from . import config
 from .errors import InputError
 from .yaml_file import check_keys, read_yaml
 
-NODES = ("*", "**", "acoustic_localizer")  # the names under which a parameter file addresses the localizer
 ROS_OWN = ("use_sim_time", "qos_overrides", "start_type_description_service")
 
 
@@ -29,14 +28,14 @@ def _every_setting() -> list[str]:
     return [spec.name for group in groups for spec in fields(group)]
 
 
-def read_settings(path: "str | PathLike[str]") -> dict[str, Any]:
-    """The file's values by name. Every name is a setting of some group in `config`."""
+def read_settings(path: "str | PathLike[str]", node: str = "acoustic_localizer") -> dict[str, Any]:
+    """The file's values by name, or those that it has for `node`. Every name is a setting of some group in `config`."""
     try:
         content = read_yaml(path) or {}
         sections = list(_sections(content))
-        ours = [values for name, values in sections if name in NODES or len(sections) == 1]
+        ours = [values for name, values in sections if name in ("*", "**", node) or len(sections) == 1]
         if sections and not ours:
-            raise InputError("it has parameters for several nodes, and none is named acoustic_localizer")
+            raise InputError(f"it has parameters for several nodes, and none is named {node}")
         valid = [*_every_setting(), *ROS_OWN]
         return {key: value for part in ours or [content] for key, value in check_keys(part, valid, "settings").items()}
     except InputError as error:

@@ -174,7 +174,7 @@ def check_bearings(azimuths: Sequence[float]) -> None:
 
 
 def solve(array: MicrophoneArray, takes: Sequence[Take]) -> tuple[Solution, MicrophoneArray]:
-    """The simplest correction that explains the takes, and the array that it gives, on the same channels."""
+    """The simplest correction that explains the takes, and the array that it gives."""
     check_bearings([take.azimuth for take in takes])
     problem = _Problem(array, takes)
     if not is_telling(problem.leads):

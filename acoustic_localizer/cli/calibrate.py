@@ -1,6 +1,6 @@
 """Find an array's channel order, mirror, yaw and scale from speech at known bearings.
 
-Bearings are in degrees from the robot's forward toward its left. With an elevation, as in 90,20, it finds the scale too.
+Bearings are in degrees from the robot's forward toward its left. With elevations, as in 90,20, it finds the scale.
 """
 
 import argparse

@@ -2,17 +2,17 @@
 
 import argparse
 import math
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import chain
 
 from ..audio.bag import AudioBag, is_bag
 from ..audio.block import AudioBlock
 from ..audio.file import AudioFile
 from ..calibration.slots import SlotAligner
+from ..config import InputConfig, convert
 from ..dsp.framing import check_rate
 from ..errors import InputError
 from ..geometry import MicrophoneArray
@@ -28,10 +28,8 @@ def warn(message: str) -> None:
 def _with_channels(array: MicrophoneArray, args: argparse.Namespace) -> MicrophoneArray:
     if not getattr(args, "channels", None):
         return array
-    words = re.findall(r"[^\s,\[\]]+", args.channels)
-    if not all(word.isdecimal() for word in words):
-        raise InputError(f"--channels takes numbers from 0, such as 1,2,3,4, not {args.channels!r}")
-    return replace(array, channels=tuple(map(int, words)))
+    spec = next(spec for spec in fields(InputConfig) if spec.name == "channels")
+    return replace(array, channels=convert(spec, args.channels))
 
 
 def array_from(args: argparse.Namespace) -> MicrophoneArray | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from ..arrays.files import preset_names
-from ..config import Settings
+from ..config import Settings, convert
 from ..errors import InputError
 from ..settings_file import read_settings
 
@@ -69,13 +69,12 @@ def output_path(name: str, force: bool) -> Path:
 
 
 def _option(spec: Field[Any]) -> dict[str, Any]:
+    """How argparse takes a setting. It passes the text on, for `convert` to read."""
     if spec.type is bool:
         return {"action": argparse.BooleanOptionalAction}
-    if items := get_args(spec.type):
-        return {"type": items[0], "nargs": "*", "metavar": spec.metadata["unit"].upper() or "N"}
     if choices := spec.metadata["choices"]:
         return {"metavar": "{" + ",".join(choices) + "}"}
-    return {"type": spec.type, "metavar": spec.metadata["unit"].upper() or ("TEXT" if spec.type is str else "N")}
+    return {"metavar": "N,N,..." if get_args(spec.type) else "TEXT" if spec.type is str else "N"}
 
 
 def add_settings(parser: argparse.ArgumentParser, group: type[Settings], without: str = "") -> None:
@@ -89,17 +88,6 @@ def add_settings(parser: argparse.ArgumentParser, group: type[Settings], without
             section.add_argument(f"--{spec.name.replace('_', '-')}", help=text, **_option(spec))
 
 
-def _typed(spec: Field[Any], value: Any) -> Any:
-    """A value from a file or an option, as the setting's own type where it plainly is one."""
-    if get_args(spec.type):
-        if not isinstance(value, list):
-            raise InputError(f"{spec.name} must be a list in brackets, not {value!r}")
-        return tuple(value)
-    if isinstance(value, (list, dict)) or isinstance(value, bool) != (spec.type is bool):
-        raise InputError(f"{spec.name} must be {'true or false' if spec.type is bool else 'one value'}, not {value!r}")
-    return int(value) if spec.type is int and isinstance(value, float) and value.is_integer() else value
-
-
 def settings_from(args: argparse.Namespace, group: type[Group]) -> Group:
     """The group's defaults, overridden by the settings file and then by options. The file may name the array too."""
     values = read_settings(args.settings) if args.settings else {}
@@ -108,4 +96,4 @@ def settings_from(args: argparse.Namespace, group: type[Group]) -> Group:
     if "channels" in args and not args.channels and values.get("channels"):
         args.channels = str(values["channels"])
     values.update((name, value) for name, value in vars(args).items() if value is not None)
-    return group(**{spec.name: _typed(spec, values[spec.name]) for spec in fields(group) if spec.name in values})
+    return group(**{spec.name: convert(spec, values[spec.name]) for spec in fields(group) if spec.name in values})

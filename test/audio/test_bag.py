@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from bags import write_bag
+
+from acoustic_localizer import InputError
+from acoustic_localizer.audio.bag import PLAIN, STAMPED, TYPED, AudioBag, is_bag
+
+AUDIO = np.random.default_rng(0).integers(-30_000, 30_000, (16_000, 6)) / 32768
+BOTH = {"/audio/audio": PLAIN, "/audio/audio_stamped": STAMPED}
+
+
+def read(path, **options):
+    assert is_bag(path)
+    with AudioBag(path, **options) as bag:
+        return list(bag.blocks())
+
+
+@pytest.mark.parametrize("options", [{}, {"storage": "SQLITE3"}, {"storage": "SQLITE3", "definitions": False}])
+@pytest.mark.parametrize("topics", [BOTH, {"/audio/audio": PLAIN}, {"/audio": TYPED}])
+def test_each_storage_and_message_gives_the_same_samples(tmp_path, topics, options):
+    folder = write_bag(tmp_path / "ma prise é", AUDIO, topics, **options)
+    for path in [folder, *folder.iterdir()]:
+        blocks = read(path)
+        np.testing.assert_array_equal(np.concatenate([block.samples for block in blocks]), AUDIO)
+        assert {(block.sample_rate, block.after_gap) for block in blocks} == {(16_000, False)}
+
+
+def test_a_lost_message_is_a_gap(tmp_path):
+    blocks = read(write_bag(tmp_path / "bag", AUDIO, BOTH, lost=[40]))
+    assert [round(block.time - blocks[0].time, 3) for block in blocks if block.after_gap] == [0.41]
+
+
+def test_the_format_is_never_guessed(tmp_path):
+    path = write_bag(tmp_path / "bag", AUDIO, BOTH, info=None)
+    with pytest.raises(InputError, match="--pcm"):
+        read(path)
+    np.testing.assert_array_equal(read(path, pcm="6,16000,s16le")[0].samples, AUDIO[:160])
+    with pytest.raises(InputError, match="format:=wave"):
+        read(write_bag(tmp_path / "mp3", AUDIO, BOTH, info="mp3"))
+
+
+def test_it_asks_which_of_two_topics(tmp_path):
+    path = write_bag(tmp_path / "bag", AUDIO, {"/left/audio": STAMPED, "/right/audio": STAMPED})
+    with pytest.raises(InputError, match="--topic from /left/audio, /right/audio"):
+        read(path)
+    assert len(read(path, topic="right/audio")) == 100
+
+
+@pytest.mark.parametrize("storage", ["MCAP", "SQLITE3"])
+def test_a_damaged_bag_is_named(tmp_path, storage):
+    path = write_bag(tmp_path / "bag", AUDIO, BOTH, storage)
+    data = next(path.glob("bag*"))
+    data.write_bytes(data.read_bytes()[:50_000])
+    with pytest.raises(InputError, match="bag: cannot read the bag"):
+        read(path)
+    with pytest.raises(InputError, match=r"without metadata\.yaml"):
+        read(tmp_path)
