@@ -25,9 +25,10 @@ from acoustic_localizer.ros.conversions import to_header
 # Keep to this computer and to a domain of our own, so that nothing here can reach a real robot.
 os.environ["ROS_DOMAIN_ID"] = str(1 + os.getpid() % 100)
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-os.environ["ROS_LOCALHOST_ONLY"] = str(int(os.environ.get("ROS_DISTRO") == "humble"))
-os.environ.pop("ROS_STATIC_PEERS", None)
-os.environ.pop("ROS_DISCOVERY_SERVER", None)
+for name in ("ROS_LOCALHOST_ONLY", "ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER"):
+    os.environ.pop(name, None)
+if os.environ.get("ROS_DISTRO") == "humble":
+    os.environ["ROS_LOCALHOST_ONLY"] = "1"
 
 
 def wait_for(condition, timeout=30.0):

@@ -48,7 +48,7 @@ class Session:
         self.format = (0, 0)  # sample rate and stream channels
         self._end = 0.0  # of the last block, on the input's clock
         self._heard_at = -math.inf  # on the localizer's
-        self._placed = False
+        self._placed = self._withheld = False
 
     def reconfigure(self, config: LocalizerConfig) -> None:
         self.config = config
@@ -61,8 +61,10 @@ class Session:
             self._start(block.sample_rate, block.samples.shape[1])
         aligned = None if self._reordering.shows_in(block) else self._aligner.align_block(block)
         if aligned is None:
+            self._withheld = True
             return
-        if aligned.after_gap or abs(aligned.time - self._end) > 1:
+        if aligned.after_gap or self._withheld:
+            aligned, self._withheld = aligned._replace(after_gap=True), False
             self._skip(aligned.time - self._end)
         self._end = aligned.time + aligned.duration
         size = round(PIECE * block.sample_rate) if pose_at else len(aligned.samples)
@@ -85,8 +87,10 @@ class Session:
 
     def _skip(self, seconds: float) -> None:
         seconds = min(max(seconds, 0.0), FORGET) if seconds > -0.5 else FORGET  # A clock that ran back ends everything.
-        for stage in filter(None, (self.localizer, self.classifier)):
-            stage.skip(seconds)
+        assert self.localizer
+        self.localizer.skip(seconds)
+        if self.classifier:
+            self.classifier.skip(seconds)
 
     def _process(self, block: AudioBlock, pose: Pose | None) -> Heard:
         localizer, placed = self.localizer, pose is not None and pose is not LOST
@@ -127,16 +131,16 @@ class Session:
         for index, fault in sorted(health.faults.items()):
             which = f"microphone {index} (channel {self._channels[index]})"
             found.append(Status(WARN, f"{fault} microphone", f"{which} is left out; {FAULT_ADVICE[fault]}"))
-        for present, state, advice in (
-            (health.dropouts, "dropouts", "stretches of the audio are exactly zero; plug the device in again"),
-            (health.invalid, "invalid samples", "the audio holds NaN or infinity; check its sample format"),
-            (health.clipping, "clipping", "turn the capture gain down"),
-            (self._monitor.problem, "geometry contradicted", self._monitor.problem),
-            (self._reordering.advice and (self._monitor.problem or health.faults), "if it comes from audio_capture",
-             self._reordering.advice),
-        ):  # fmt: skip
-            if present:
-                found.append(Status(WARN, state, str(advice)))
+        if health.dropouts:
+            found.append(Status(WARN, "dropouts", "stretches of the audio are exactly zero; plug the device in again"))
+        if health.invalid:
+            found.append(Status(WARN, "invalid samples", "the audio holds NaN or infinity; check its sample format"))
+        if health.clipping:
+            found.append(Status(WARN, "clipping", "turn the capture gain down"))
+        if self._monitor.problem:
+            found.append(Status(WARN, "geometry contradicted", self._monitor.problem))
+        if self._reordering.advice and (self._monitor.problem or "dead" in health.faults.values()):
+            found.append(Status(WARN, "channels may be reordered", self._reordering.advice))
         if self.muted:
             return [*found, Status(OK, "muted")]
         if self.localizer.time - self._heard_at > QUIET:

@@ -48,7 +48,7 @@ class TopicInput(LiveInput):
         self._types = {f"audio_common_msgs/msg/{name}": getattr(self._messages, name) for name in names}
         self._topic = self.name = node.resolve_topic_name(config.audio_topic)
         self._choice: tuple[str, str, ReliabilityPolicy] | None = None
-        self._subscription = None
+        self._subscription: Any = None
         self._format: StreamFormat | None = None
         self._pace: PaceChecker | None = None  # only for a format that rests on the user's word
         self._no_format = Status(
@@ -155,6 +155,7 @@ class AudioPublisher:
     def __init__(self, node: BaseNode, config: InputConfig) -> None:
         self._messages, self._frame = _messages(), config.frame_id or ARRAY_FRAME
         self._sample_format = StreamFormat(1, 1, config.sample_format.upper()).sample_format
+        self._stamped: Any
         self._announced: tuple[StreamFormat | None, float] = (None, 0.0)
         self._typed = {name: (code, field) for code, (field, name) in TYPED_FIELDS.items()}
         if _is_typed(self._messages):

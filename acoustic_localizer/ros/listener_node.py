@@ -25,7 +25,7 @@ class ListenerNode(InputNode):
         self._transforms = Transforms(self) if self.frames.fixed_frame else None
         self._mount = tf2().StaticTransformBroadcaster(self) if self.frames.mount_frame else None
         self._mounted = ""
-        self.create_subscription(Bool, "~/mute", lambda message: setattr(self, "muted", message.data), 10)
+        self.create_subscription(Bool, "~/mute", self._on_mute, 10)
 
     @property
     def array_frame(self) -> str:
@@ -51,6 +51,9 @@ class ListenerNode(InputNode):
         self.session.muted = self.muted
         for heard in self.session.hear(block, self._pose_at if self._transforms else None):
             self.on_heard(heard)
+
+    def _on_mute(self, message: Bool) -> None:
+        self.muted = message.data
 
     def _pose_at(self, time: float) -> Pose:
         assert self._transforms

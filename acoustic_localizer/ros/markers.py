@@ -81,7 +81,9 @@ class SourceMarkers:
         """Markers that show these sources at these points, and delete those that have gone."""
         before, self._shown = self._shown, {}
         for source, point in sources:
-            arrow, label = self._shown[source.id] = before.pop(source.id, None) or self._make(header, source.id)
+            arrow, label = self._shown[source.id] = (
+                before.pop(source.id) if source.id in before else self._make(header, source.id)
+            )
             arrow.header = label.header = header
             arrow.points = [to_point(origin), to_point(point)]
             arrow.color.a = 0.35 + 0.65 * float(source.activity)

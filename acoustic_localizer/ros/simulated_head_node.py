@@ -72,7 +72,9 @@ class SimulatedHeadNode(InputNode):
             azimuth, pan = math.degrees(talker.azimuth), math.degrees(self._angles(now)[0])
             self.get_logger().info(f"the talker at {azimuth:.0f} degrees has finished, with the head at {pan:.0f}")
         shown = [
-            markers.text(base, "talkers", k, "talker", t.position, markers.LIT if t in self._talking else markers.GREY)
+            markers.text(
+                base, "talkers", k, "talker", t.position.tolist(), markers.LIT if t in self._talking else markers.GREY
+            )
             for k, t in enumerate(TALKERS)
         ]
         self._truth.publish(MarkerArray(markers=shown))

@@ -5,9 +5,9 @@ import pytest
 from live_scenes import ARRAY, RATE, blocks, off, room, talker
 from scipy.spatial.transform import Rotation
 
+from acoustic_localizer.calibration.diagnosis import SURROUND_ORDER
 from acoustic_localizer.classification import LOST, Pose
 from acoustic_localizer.config import LocalizerConfig, ModelConfig
-from acoustic_localizer.robot.reordering import ORDER
 from acoustic_localizer.robot.session import Session
 
 
@@ -58,7 +58,7 @@ def test_a_lost_transform_leaves_no_track_of_the_other_frame(session):
 def test_gstreamers_order_gives_no_bearing_even_while_the_robot_speaks(session):
     samples = talker(40, 3)
     samples[RATE:, 5] = samples[RATE:, 0]
-    assert not hear(session, blocks(samples[:, ORDER[:6]]))
+    assert not hear(session, blocks(samples[:, SURROUND_ORDER[:6]]))
     assert "[1, 4, 5, 2]" in session.statuses()[0].detail
 
 

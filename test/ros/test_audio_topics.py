@@ -14,7 +14,7 @@ from ros_graph import Feeder, wait_for
 from rosgraph_msgs.msg import Clock
 
 from acoustic_localizer.audio.pcm import StreamFormat
-from acoustic_localizer.robot.reordering import ORDER
+from acoustic_localizer.calibration.diagnosis import SURROUND_ORDER
 from acoustic_localizer.robot.simulation import talking_at
 from acoustic_localizer.ros.conversions import to_header, to_seconds
 
@@ -132,14 +132,14 @@ def test_audio_captures_order_is_named_and_the_named_fix_works(graph, sources):
     feeder.announce()
     process = localizer(graph)
     feeder.connect()
-    feeder.play(talker(40)[:, ORDER[:6]])
+    feeder.play(talker(40)[:, SURROUND_ORDER[:6]])
     graph.says("set `channels` to [1, 4, 5, 2]")
     assert not any(message.poses for message in sources)
     process.interrupt()
     wait_for(lambda: not feeder.publisher.get_subscription_count())
     localizer(graph, channels=[1, 4, 5, 2])
     feeder.connect()
-    assert_hears(feeder, sources, 40, ORDER[:6])
+    assert_hears(feeder, sources, 40, SURROUND_ORDER[:6])
 
 
 def test_lost_messages_and_a_looping_bag_are_gaps_that_no_window_spans(graph, sources):

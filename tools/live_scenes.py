@@ -1,4 +1,4 @@
-"""Sounds round a ReSpeaker USB, at its full width, for the tests of live audio. Angles are in degrees."""
+"""Sounds round a ReSpeaker USB, at its full width, for tests and benchmarks of live audio. Angles are in degrees."""
 
 import math
 
