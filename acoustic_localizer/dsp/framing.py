@@ -5,6 +5,10 @@ import numpy as np
 from ..config import MAX_SAMPLE_RATE, MIN_SAMPLE_RATE
 from ..errors import InputError
 
+HUGE = 1e12  # no sample is this large, even among floats that were never scaled
+DROPOUT = 32  # samples of zero on every channel, which no microphone delivers while it hears anything
+ABRUPT = 0.01  # of a frame's peak: two channels this loud beside a dropout were cut, and did not fade
+
 
 def check_rate(sample_rate: float) -> None:
     if not MIN_SAMPLE_RATE <= sample_rate <= MAX_SAMPLE_RATE:
@@ -55,3 +59,26 @@ class Framer:
         ready = max(self._filled - self._overlap, 0) // self._stride
         self._used = ready * self._stride
         return taken, self._frames[: ready * self._group]
+
+
+def cleaned(frames: np.ndarray) -> tuple[np.ndarray, bool, bool]:
+    """(frames, channels, length) with silence in place of what would be heard as a click.
+
+    That is a channel's frame that holds NaN or infinity, and a whole frame in which the stream cuts to or from zeros.
+    Also returns whether there was any of the first kind, and of the second.
+    """
+    probe = frames[:, :, ::DROPOUT].ravel()
+    if np.count_nonzero(probe) == len(probe) and np.vdot(frames, frames) < HUGE**2:
+        return frames, False, False
+    valid = np.abs(frames).max(axis=2) < HUGE
+    frames = np.where(valid[:, :, None], frames, np.float32(0))
+    cut = np.zeros(len(frames), bool)
+    for index in np.flatnonzero(~frames[:, :, ::DROPOUT].any(axis=1).all(axis=1)):
+        sounding = np.flatnonzero(frames[index].any(axis=0))
+        edges = np.r_[-1, sounding, frames.shape[2]]
+        holes = np.flatnonzero(np.diff(edges) > DROPOUT)
+        edges = np.intersect1d(edges[np.r_[holes, holes + 1]], sounding)
+        magnitudes = np.abs(frames[index])
+        cut[index] = (np.sort(magnitudes[:, edges], axis=0)[-2] > ABRUPT * magnitudes.max()).any()
+    frames[cut] = 0
+    return frames, not valid.all(), bool(cut.any())

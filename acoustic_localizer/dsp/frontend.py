@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import fft
 
-from .framing import Framer, check_rate
+from .framing import Framer, check_rate, cleaned
 from .noise import PERIOD, TINY, NoiseFloor
 from .smoothing import Averages
 
@@ -16,16 +16,18 @@ LOWEST, HIGHEST = 250.0, 7250.0  # Hz
 BINS_PER_BAND = 4
 ECHO_KEEPS = (0.5, 0.9)  # of the two averages of a bin's past power, from one frame to the next
 
+Microphones = list[int] | slice  # those in use
+
 
 class Hops(NamedTuple):
     """A batch of hops of 32 ms, each of two frames. Powers are summed over the microphones."""
 
     spectra: np.ndarray  # (frames, microphones, bins)
-    magnitudes: np.ndarray  # (frames, microphones, bins)
     power: np.ndarray  # (frames, bins)
     past: np.ndarray  # (frames, 2, bins): the power of about the last 30 and 160 ms, which still reverberates
     noise: np.ndarray  # (bins,): the steady background
     end: int  # samples taken, up to the end of the batch
+    frames: np.ndarray  # (frames, microphones, samples), before the window; valid until the next batch
 
 
 class FrontEnd:
@@ -45,24 +47,38 @@ class FrontEnd:
         self._framer = Framer(microphones, 2 * step, step, FRAMES_PER_HOP, PERIOD)
         self._past = Averages(ECHO_KEEPS, len(self.frequencies), FRAMES_PER_HOP * PERIOD)
         self._noise = NoiseFloor(len(self.frequencies))
-        self._ones = np.ones(microphones, np.float32)
-        self._taken = 0
+        self._heard = np.ones(microphones, np.float32)
+        self.taken = self.hops = 0  # samples and hops so far
+        self.invalid_at = self.dropout_at = -np.inf  # samples taken when either was last met
+
+    def listen_to(self, microphones: list[int]) -> None:
+        """Count the power of these microphones alone."""
+        self._heard = np.isin(np.arange(len(self._heard)), microphones).astype(np.float32)
 
     def restart(self) -> None:
         """Audio was lost: no frame may span the gap."""
         self._framer.clear()
 
     def push(self, samples: np.ndarray) -> Iterator[Hops]:
-        """Take (samples, microphones) of finite floats."""
+        """Take (samples, microphones) of floats."""
         while len(samples):
             taken, frames = self._framer.take(samples, self._noise.due)
             samples = samples[taken:]
-            self._taken += taken
+            self.taken += taken
             if len(frames):
-                spectra = fft.rfft(frames * self._window, self._size)[:, :, self._bins]
-                magnitudes = np.abs(spectra)
-                power = self._ones @ np.square(magnitudes)
-                power += TINY
-                end = self._taken - self._framer.pending
-                yield Hops(spectra, magnitudes, power, self._past.push(power), self._noise.level, end)
-                self._noise.update(power, len(frames) // FRAMES_PER_HOP)
+                hops = self._analyse(frames, self.taken - self._framer.pending)
+                self.hops += len(frames) // FRAMES_PER_HOP
+                self._noise.update(hops.power, len(frames) // FRAMES_PER_HOP)
+                yield hops
+
+    def _analyse(self, frames: np.ndarray, end: int) -> Hops:
+        frames, invalid, dropout = cleaned(frames)
+        if invalid:
+            self.invalid_at = end
+        if dropout:
+            self.dropout_at = end
+        spectra = fft.rfft(frames * self._window, self._size)
+        parts = self._heard @ np.square(spectra.view(np.float32))
+        power = parts[:, 2 * self._bins.start : 2 * self._bins.stop : 2] + TINY
+        power += parts[:, 2 * self._bins.start + 1 : 2 * self._bins.stop : 2]
+        return Hops(spectra[:, :, self._bins], power, self._past.push(power), self._noise.level, end, frames)

@@ -5,6 +5,7 @@ import numpy as np
 PERIOD = 8  # hops between updates, so that a long block can be handled in batches with the same result
 MEMORY = 6  # periods over which the quietest is sought
 TINY = 1e-18  # a power far below any converter's, which keeps ratios finite in digital silence
+UNHEARD = 1e30  # nothing stands out until something has been heard
 
 
 class NoiseFloor:
@@ -14,8 +15,8 @@ class NoiseFloor:
     """
 
     def __init__(self, bins: int) -> None:
-        self.level = np.full(bins, np.inf, np.float32)  # nothing stands out until something has been heard
-        self._periods = np.full((MEMORY, bins), np.inf, np.float32)
+        self.level = np.full(bins, UNHEARD, np.float32)
+        self._periods = np.full((MEMORY, bins), UNHEARD, np.float32)
         self._sum = np.zeros(bins, np.float32)
         self._frames = self._hops = 0
 

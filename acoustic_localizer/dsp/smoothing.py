@@ -20,11 +20,6 @@ class Averages:
             mix[step + 1, :, count + step] = 1 - keep
         self._mixes = [mix[: n + 1, :, : count + n].reshape(-1, count + n).copy() for n in range(most + 1)]
 
-    @property
-    def latest(self) -> np.ndarray:
-        """(averages, width), after the last step; writable."""
-        return self._rows[: self._count]
-
     def push(self, values: np.ndarray) -> np.ndarray:
         """(steps, width) to (steps, averages, width)."""
         count, steps = self._count, len(values)

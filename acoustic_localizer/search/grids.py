@@ -1,0 +1,103 @@
+"""The places at which a likelihood is evaluated, and peaks between them."""
+
+from collections.abc import Callable
+from itertools import product
+
+import numpy as np
+
+from ..config import MAX_GRID_POINTS
+from ..errors import InputError
+from ..geometry import MicrophoneArray
+
+RIM = 1.1  # delays run longer than the geometry allows when sound bends round a body
+
+
+class Grid:
+    """Points on lattices of one to three dimensions, each with a run of three along every axis to fit a parabola to."""
+
+    def __init__(self, lattices: np.ndarray, keep: np.ndarray | None = None, wraps: bool = False) -> None:
+        """`lattices` is (count, *shape, 3); `keep` masks its points; `wraps` closes its last axis into a circle."""
+        shape = lattices.shape[:-1]
+        keep = np.ones(shape, bool) if keep is None else keep
+        number = np.where(keep, np.cumsum(keep).reshape(shape) - 1, -1)
+        self.points = lattices[keep]
+        runs = []
+        for axis in range(1, len(shape)):
+            padding = [(2, 2) if other == axis else (0, 0) for other in range(len(shape))]
+            closed = wraps and axis == len(shape) - 1
+            padded = np.pad(number, padding, "wrap") if closed else np.pad(number, padding, constant_values=-1)
+            around = np.lib.stride_tricks.sliding_window_view(padded, 5, axis)[keep]
+            first = 1 + (around[:, 1] < 0) - (around[:, 3] < 0)  # at an edge the run lies to one side
+            run = np.take_along_axis(around, first[:, None] + np.arange(3), axis=1)
+            runs.append(np.where(run < 0, around[:, 2:3], run))
+        self.runs = np.stack(runs, axis=1)  # (points, axes, 3)
+        self._steps = (self.points[self.runs[..., 2]] - self.points[self.runs[..., 0]]) / 2
+        self._anchors = self.points + (self.points[self.runs[..., 1]] - self.points[:, None]).sum(axis=1)
+        self.spacing = float(np.median(np.linalg.norm(self._steps, axis=2)))
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def refine(self, index: int, values: np.ndarray) -> tuple[float, float, float]:
+        """The top, between the points, of the peak that `values` have at `index`."""
+        x, y, z = self._anchors[index].tolist()
+        runs = values.take(self.runs[index]).tolist()
+        for (before, middle, after), (dx, dy, dz) in zip(runs, self._steps[index].tolist()):
+            slope, bend = after - before, 2 * (2 * middle - before - after)
+            shift = slope / bend if bend > abs(slope) else (slope > 0) - (slope < 0)
+            x, y, z = x + shift * dx, y + shift * dy, z + shift * dz
+        return x, y, z
+
+    def maxima(self, values: np.ndarray, threshold: float) -> np.ndarray:
+        """The local maxima above `threshold`, highest first."""
+        above = np.flatnonzero(values > threshold)
+        tops = above[values[self.runs[above]].max(axis=(1, 2)) <= values[above]]
+        return tops[np.argsort(-values[tops], kind="stable")]
+
+
+def _lattice(place: Callable[..., np.ndarray], *ticks: np.ndarray) -> np.ndarray:
+    return place(*(axis[..., None] for axis in np.meshgrid(*ticks, indexing="ij")))[None]
+
+
+def slowness_grid(array: MicrophoneArray, spacings: np.ndarray) -> Grid:
+    """Directions as the array measures them: their shadows on its line or plane, or the sphere for a solid one.
+
+    Delays are linear in these coordinates, so an even lattice resolves every direction equally well.
+    """
+    if len(array.axes) == 3:
+        count = int(np.ceil(np.pi / 2 / spacings.min()))
+        ticks = np.tan(((np.arange(count) + 0.5) / count - 0.5) * np.pi / 2)
+        face = _lattice(lambda u, v: np.concatenate([u, v, np.ones_like(u)], axis=-1), ticks, ticks)[0]
+        cube = np.stack([sign * np.roll(face, turn, axis=-1) for sign, turn in product((1, -1), range(3))])
+        return Grid(cube @ array.axes / np.linalg.norm(cube, axis=-1, keepdims=True))
+    counts = 2 * np.ceil(RIM / spacings).astype(int)
+    lattice = _lattice(
+        lambda *shadow: np.concatenate(shadow, axis=-1) @ array.axes,
+        *(RIM * ((2 * np.arange(count) + 1) / count - 1) for count in counts),
+    )
+    return Grid(lattice, np.linalg.norm(lattice, axis=-1) <= RIM)
+
+
+def paper_grid(array: MicrophoneArray) -> Grid:
+    """100 longitudes by 25 latitudes on the unit hemisphere; both halves for a solid array, 100 on a line's arc."""
+    if len(array.axes) == 1:
+        angles = np.linspace(-np.pi / 2, np.pi / 2, 100)
+        return Grid(_lattice(lambda angle: np.sin(angle) * array.axes[0] + np.cos(angle) * array.front, angles))
+    solid = len(array.axes) == 3
+    frame = np.eye(3) if solid else np.vstack([array.axes, array.front])
+    latitudes = (np.arange(-25 * solid, 25) + 0.5) * np.pi / 50
+
+    def place(up: np.ndarray, around: np.ndarray) -> np.ndarray:
+        return np.concatenate([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)], axis=-1) @ frame
+
+    return Grid(_lattice(place, latitudes, np.arange(100) * np.pi / 50), wraps=True)
+
+
+def box_grid(corners: np.ndarray, spacing: float) -> Grid:
+    """Positions in metres, about `spacing` apart. A box with no height gives a plane."""
+    counts = np.ceil((corners[1] - corners[0]) / spacing).astype(int) + 1
+    if counts.astype(float).prod() > MAX_GRID_POINTS:
+        size = " x ".join(f"{side:g}" for side in corners[1] - corners[0])
+        raise InputError(f"a room of {size} m needs more than the limit of {MAX_GRID_POINTS} grid points")
+    ticks = (np.linspace(low, high, count) for low, high, count in zip(corners[0], corners[1], counts))
+    return Grid(_lattice(lambda *place: np.concatenate(place, axis=-1), *ticks))

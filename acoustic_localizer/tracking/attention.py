@@ -1,0 +1,43 @@
+"""The one source worth facing."""
+
+from ..config import LocalizerConfig
+from .track import PAUSE, Track
+
+VOICE = 0.6  # the probability of speech above which a track is a talker
+SURE_VOICE = 0.85
+SETTLE = 0.4  # seconds after a turn in which the servos still ring
+
+
+class Attention:
+    """Stays with a talker until another has the floor. Other sounds count only while nobody is talking."""
+
+    def __init__(self) -> None:
+        self.target: Track | None = None
+        self.turned_at = -SETTLE  # when the array last moved
+
+    def choose(self, tracks: list[Track], time: float, config: LocalizerConfig) -> Track | None:
+        """`tracks` are those being reported, strongest first."""
+        target = self.target
+        if target and (target.ignored or time - target.heard > config.target_hold_time) and target not in tracks:
+            target = None
+        if target and target.voice < VOICE and (config.target_voices_only or target not in tracks):
+            target = None
+        for track in tracks:
+            if track is not target and self._takes_over(track, target, time, config):
+                target = track
+                break
+        self.target = target
+        return target
+
+    def _takes_over(self, track: Track, target: Track | None, time: float, config: LocalizerConfig) -> bool:
+        if time - track.heard > PAUSE:
+            return False
+        if track.heard < self.turned_at + SETTLE and (track.voice < SURE_VOICE or track.evidence.sums[2] < 3):
+            return False  # it may be the servos
+        if track.voice < VOICE:
+            later = target is None or (target.voice < VOICE and track.onset > target.heard)
+            return later and not config.target_voices_only
+        if target is None or target.voice < VOICE:
+            return True
+        floor = max(track.onset, target.heard)
+        return time - floor >= config.target_switch_time and track.heard - floor >= config.target_switch_time / 2

@@ -1,0 +1,82 @@
+"""Where one source is. Plain floats are several times faster than numpy for so few numbers."""
+
+import math
+
+import numpy as np
+
+from ..report import Vector
+
+DRIFT = 2e-5  # variance a second of a source that stands still
+ACCELERATION = 0.08  # variance a second of the velocity of one that walks
+PACE = 0.06  # variance of a new source's velocity: 14 degrees a second
+COAST = 0.8  # seconds for which a velocity is trusted
+SWITCH = 0.04  # starts and stops a second
+WALKING = 0.1  # the share of new sources that move
+
+
+def toward(start: Vector, end: Vector, share: float) -> Vector:
+    (x, y, z), (u, v, w) = start, end
+    return x + share * (u - x), y + share * (v - y), z + share * (w - z)
+
+
+def advanced(start: Vector, velocity: Vector, seconds: float) -> Vector:
+    (x, y, z), (u, v, w) = start, velocity
+    return x + seconds * u, y + seconds * v, z + seconds * w
+
+
+class MotionFilter:
+    """Two Kalman filters, mixed by how well each predicts.
+
+    One averages a still source over its whole life; the other follows a velocity. Both have the same variance on
+    every axis.
+    """
+
+    def __init__(self, point: Vector, variance: float, time: float) -> None:
+        self.point = self._still = self._moving = point
+        self._velocity: Vector = (0.0, 0.0, 0.0)
+        self.variance = self._still_variance = variance
+        self._covariance = variance, 0.0, PACE  # of the moving point, between it and the velocity, of the velocity
+        self.walking = WALKING  # the probability that it moves
+        self.time = time
+
+    def predict(self, time: float) -> tuple[Vector, float]:
+        """The point at `time`, and its variance."""
+        elapsed = time - self.time
+        ahead = COAST * elapsed / (COAST + elapsed)
+        growth = DRIFT * elapsed + self.walking * ahead * (ahead * self._covariance[2] + ACCELERATION * elapsed**2 / 3)
+        return advanced(self.point, self._velocity, self.walking * ahead), self.variance + growth
+
+    def update(self, point: Vector, variance: float, weight: float, time: float) -> None:
+        """Take in a measurement that is this source's with probability `weight`."""
+        elapsed, self.time = time - self.time, time
+        ahead, switched = COAST * elapsed / (COAST + elapsed), min(SWITCH * elapsed, 0.1)
+        walking = self.walking + switched * (1 - 2 * self.walking)
+        stopped = switched * self.walking / (1 - walking)
+        moving = advanced(self._moving, self._velocity, ahead)
+        spread, shared, pace = self._covariance
+        noise = ACCELERATION * ahead
+        spread += ahead * (2 * shared + ahead * (pace + noise / 3))
+        shared += ahead * (pace + noise / 2)
+        pace += noise
+        still = toward(self._still, moving, stopped)
+        still_spread = self._still_variance + DRIFT * elapsed
+        still_spread += stopped * (spread - still_spread + (1 - stopped) * math.dist(self._still, moving) ** 2 / 2)
+
+        variance /= weight
+        still_total, total = still_spread + variance, spread + variance
+        misses = math.dist(point, still) ** 2 / still_total - math.dist(point, moving) ** 2 / total
+        odds = walking / (1 - walking) * still_total / total * math.exp(max(min(misses / 2, 1.5), -1.5))
+        self.walking = min(odds / (1 + odds), 0.999)
+
+        self._still, self._still_variance = toward(still, point, still_spread / still_total), still_spread * variance / still_total
+        self._moving = toward(moving, point, spread / total)
+        self._velocity = advanced(advanced(self._velocity, point, shared / total), moving, -shared / total)
+        self._covariance = spread * variance / total, shared * variance / total, pace - shared * shared / total
+        self.point = toward(self._still, self._moving, self.walking)
+        self.variance = self._still_variance + self.walking * (self._covariance[0] - self._still_variance)
+
+    def turn(self, matrix: np.ndarray, shift: np.ndarray) -> None:
+        """Change coordinates: points become `matrix @ point + shift`."""
+        turned = np.array([self._still, self._moving, self.point, self._velocity]) @ matrix.T
+        turned[:3] += shift
+        self._still, self._moving, self.point, self._velocity = map(tuple, turned.tolist())

@@ -1,0 +1,181 @@
+"""Random scenes with known truth: talkers, bangs, alarms, machines and noise in the rooms of `rooms.py`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from rooms import RATE, Room, random_array, wiggle
+from scipy import fft, signal
+
+from acoustic_localizer.audio.scene import voice
+
+SECONDS = 9
+SAMPLES = SECONDS * RATE
+TRAINING_VOICES = 10  # the first of the speech files by name; the others are only ever tested on
+KINDS = {"turns": 0.2, "noisy": 0.15, "fan": 0.14, "overlap": 0.26, "moving": 0.07, "events": 0.13, "quiet": 0.05}
+
+
+@dataclass
+class Truth:
+    """One source. It passes evenly through `path`, offsets from the array, from `start` to `end`."""
+
+    start: float
+    end: float
+    path: np.ndarray
+    voice: bool
+    loud: np.ndarray  # for every 10 ms of the scene, whether the source itself sounds
+
+    def directions(self, times):
+        steps = np.linspace(self.start, self.end, len(self.path))
+        offsets = np.stack([np.interp(times, steps, axis) for axis in self.path.T], axis=-1)
+        return offsets / np.linalg.norm(offsets, axis=-1, keepdims=True)
+
+
+@dataclass
+class Scene:
+    kind: str
+    microphones: np.ndarray
+    audio: np.ndarray
+    sources: list
+
+
+def speech_files(data, training):
+    files = sorted((Path(data) / "speech").glob("*.flac"))
+    return files[:TRAINING_VOICES] if training else files[TRAINING_VOICES:]
+
+
+class Stage:
+    """Builds one scene."""
+
+    def __init__(self, seed, data, training):
+        self.rng = rng = np.random.default_rng([seed, training])
+        self.voices, self.noises = speech_files(data, training), sorted((Path(data) / "noise").glob("*.flac"))
+        self.room = Room(rng, random_array(rng))
+        self.audio = np.zeros((SAMPLES, len(self.room.microphones)), np.float32)
+        self.sources, self.taken = [], []
+
+    def spot(self):
+        """An offset at least 20 degrees round from the others; a line's sources are in front of it."""
+        rng, line = self.rng, np.ptp(self.room.microphones[:, 0]) == 0
+        for attempt in range(10_000):
+            azimuth = rng.uniform(-np.pi, np.pi) * (0.42 if line else 1)
+            reach = rng.uniform(1, 3.2) if rng.random() < 0.85 and attempt < 1000 else rng.uniform(0.3, 1)
+            height = rng.choice([rng.uniform(1.2, 1.8) - self.room.centre[2], rng.normal(0, 0.3)], p=[0.65, 0.35])
+            offset = np.array([reach * np.cos(azimuth), reach * np.sin(azimuth), height * (0.3 if line else 1)])
+            if self.room.holds(offset) and all(np.cos(azimuth - a) < np.cos(0.35) for a in self.taken):
+                break
+        self.taken.append(azimuth)
+        return offset
+
+    def coloured(self, sound, depth):
+        size = fft.next_fast_len(len(sound), real=True)
+        curve = np.exp(depth * wiggle(self.rng, fft.rfftfreq(size)))
+        sound = fft.irfft(fft.rfft(sound, size) * curve, size)[: len(sound)]
+        return sound / sound.std()
+
+    def excerpt(self, files, seconds, speeds=(20,)):
+        sound = soundfile.read(self.rng.choice(files), dtype="float32")[0]
+        sound = np.roll(sound, self.rng.integers(len(sound)))
+        return np.resize(signal.resample_poly(sound, 20, self.rng.choice(speeds)), int(seconds * RATE))
+
+    def speech(self, seconds):
+        if self.rng.random() < 0.06:
+            return voice(seconds, RATE, self.rng)
+        return self.coloured(self.excerpt(self.voices, seconds, range(17, 25)), self.rng.uniform(0, 0.6))
+
+    def machine(self, samples, glide=0.0):
+        """A motor's whine over a rush of air."""
+        rng, time = self.rng, np.arange(samples) / RATE
+        speed = 1 + 0.003 * np.sin(rng.uniform(1, 6) * time) - glide * np.exp(-time / rng.uniform(0.03, 0.3))
+        pitch = np.exp(rng.uniform(np.log(70), np.log(900)))
+        phase = 2 * np.pi * pitch * np.cumsum(speed) / RATE
+        whine = sum(np.sin(k * phase) / k ** rng.uniform(0.5, 1.2) for k in range(1, min(16, int(7000 / pitch))))
+        rush = signal.lfilter([1], [1, -rng.uniform(0, 0.95)], rng.standard_normal(len(time)))
+        return self.coloured(rush / rush.std() + 10 ** rng.uniform(-1.3, 0.7) * whine, 0.4)
+
+    def event(self):
+        """Claps, knocks, an alarm, a sweep, bursts of noise or a motor's short run."""
+        rng = self.rng
+        kind, time = rng.integers(6), np.arange(int(rng.uniform(0.3, 1.2) * RATE)) / RATE
+        noise = rng.standard_normal(len(time))
+        if kind < 2:
+            decay, period = (rng.uniform(0.002, 0.012), rng.uniform(0.01, 0.08))[kind], rng.uniform(0.15, 1.5)
+            return self.coloured(signal.lfilter([1], [1, -0.9 * kind], noise) * np.exp(-(time % period) / decay), 0.7)
+        if kind == 2:
+            pitch, period = rng.uniform(400, 3200), rng.uniform(0.15, 0.6)
+            tone = sum(np.sin(2 * np.pi * k * pitch * time) / k for k in range(1, int(7500 / pitch) + 1))
+            return tone * (time % period < 0.6 * period)
+        if kind == 3:
+            return signal.chirp(time, rng.uniform(300, 6000), time[-1], rng.uniform(300, 6000))
+        if kind == 4:
+            return self.coloured(noise, rng.uniform(0, 0.8)) * (time % rng.uniform(0.1, 1.5) < rng.uniform(0.05, 1))
+        return self.machine(len(time), rng.uniform(0, 0.6)) * np.minimum(time / rng.uniform(0.005, 0.1), 1)
+
+    def mix(self, sound, start, path, level_db):
+        """Add a sound at a level, as heard while it lasts. A start before zero is cut off."""
+        heard, at = self.room.play(sound, path), int(start * RATE)
+        heard *= 10 ** (level_db / 20) / heard[: len(sound)].std()
+        heard = heard[max(-at, 0) : SAMPLES - at]
+        self.audio[max(at, 0) :][: len(heard)] += heard
+
+    def source(self, sound, start, is_voice=True, path=None, spread_db=3):
+        path = self.spot()[None] if path is None else path
+        self.mix(sound, start, path, self.rng.uniform(-spread_db, spread_db))
+        power = np.diff(sound, prepend=0)[: len(sound) // 160 * 160].reshape(-1, 160).var(axis=1)
+        ticks = np.flatnonzero(power > np.percentile(power, 97) / 1000) + round(start * 100)
+        loud = np.isin(np.arange(SECONDS * 100), ticks)
+        self.sources.append(Truth(start, start + len(sound) / RATE, path, is_voice, loud))
+
+    def walk(self):
+        while True:
+            self.taken.clear()
+            path = np.linspace(self.spot(), self.spot(), 24)
+            if np.hypot(*path[:, :2].T).min() > 0.7:
+                return path
+
+    def background(self, level_db):
+        """A steady machine, which is not a source."""
+        rng = self.rng
+        steady = self.noises[1:]  # the first is the clatter of dishes
+        sound = self.machine(SAMPLES + RATE) if rng.random() < 0.8 else self.excerpt(steady, SECONDS + 1)
+        self.mix(sound, -1, self.spot()[None] * rng.choice([1, 0.2], p=[0.8, 0.2]), level_db)
+
+    def babble(self, level_db):
+        """A crowd far away: diffuse, but as restless as speech."""
+        crowd = sum(self.speech(SECONDS) for _ in range(self.rng.integers(4, 9)))
+        envelope = abs(signal.stft(crowd, nperseg=512)[2])
+        noise = signal.stft(self.room.diffuse(SAMPLES).T, nperseg=512)[2]
+        noise = signal.istft(noise / abs(noise).mean(axis=(0, 2))[:, None] * envelope)[1].T[:SAMPLES]
+        self.audio += noise * 10 ** (level_db / 20) / noise.std()
+
+    def scene(self):
+        rng = self.rng
+        kind = rng.choice(list(KINDS), p=list(KINDS.values()))
+        first = rng.uniform(0.5, 1.5) if rng.random() < 0.8 else -0.5
+        if kind in ("turns", "noisy", "fan"):
+            for start in first + np.arange(3) * 2.7:
+                self.source(self.speech(rng.uniform(1.2, 2.7)), start)
+        elif kind == "overlap":
+            for number in range(rng.choice([2, 2, 3, 3, 4])):
+                self.source(self.speech(rng.uniform(4, 7)), first + rng.uniform(0, 2.5) * (number > 0), spread_db=4)
+        elif kind == "moving":
+            self.source(self.speech(rng.uniform(4, 7)), first, path=self.walk())
+        elif kind == "events":
+            for start in 0.6 + np.arange(4) * 1.9 + rng.uniform(0, 1, 4):
+                self.source(self.event(), start, is_voice=False, spread_db=8)
+            if rng.random() < 0.4:
+                self.source(self.speech(4), rng.uniform(0.5, 4))
+        if kind == "fan" or rng.random() < (0.6 if kind == "quiet" else 0.08):
+            self.background(rng.uniform(-12, 2))
+        noise_db = rng.uniform(-5, 4) if kind == "noisy" else -rng.uniform(8, 28 if rng.random() < 0.8 else 70)
+        if rng.random() < 0.12:
+            self.babble(min(noise_db + 3, 0))
+            noise_db -= 15
+        swell = np.interp(np.arange(SAMPLES), rng.uniform(0, SAMPLES) + np.array([0, 300]), [10 ** -rng.uniform(0, 2), 1])
+        self.audio += self.room.diffuse(SAMPLES) * 10 ** (noise_db / 20) * swell[:, None] ** (rng.random() < 0.1)
+        if rng.random() < (0.4 if kind == "quiet" else 0.06):
+            hum = np.sin(2 * np.pi * rng.choice([50, 60]) * np.arange(SAMPLES) / RATE) ** rng.choice([3, 31])
+            self.audio += ((3 * hum + rng.standard_normal(SAMPLES)) * 10 ** (noise_db / 20))[:, None]
+        self.audio *= (rng.uniform(1, 6) if rng.random() < 0.06 else 0.5) / abs(self.audio).max()
+        return Scene(str(kind), self.room.microphones, self.audio.clip(-1, 1), self.sources)
