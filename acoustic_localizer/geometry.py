@@ -23,7 +23,9 @@ _SEQUENCES = (list, tuple, np.ndarray)
 def _point(value: Any, what: str) -> list[float]:
     """[x, y, z] from two or three finite numbers."""
     items = list(value) if isinstance(value, _SEQUENCES) else []
-    if len(items) not in (2, 3) or not all(isinstance(x, Real) and type(x) is not bool and abs(x) < 1e9 for x in items):
+    if len(items) not in (2, 3) or not all(
+        isinstance(x, Real) and type(x) is not bool and abs(float(x)) < 1e9 for x in items
+    ):
         raise InputError(f"{what} must be [x, y, z] or [x, y] in plain numbers, not {reprlib.repr(value)}")
     return [*map(float, items), 0.0][:3]
 

@@ -31,7 +31,7 @@ _Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"), list("-+.0123456789")
 )
 _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_integer)
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_scalar)
 
 
 def read_small(path: "str | PathLike[str]") -> bytes:
@@ -48,11 +48,13 @@ def read_small(path: "str | PathLike[str]") -> bytes:
 
 def read_yaml(path: "str | PathLike[str]") -> Any:
     """The file's content. Errors leave it to the caller to name the file."""
+    content = read_small(path)
     try:
-        return yaml.load(read_small(path), _Loader)
+        return yaml.load(content, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         advice = "; YAML takes spaces, not tabs" if "\\t" in str(error.problem) else ""
+        advice += "; the file has no-break spaces" if b"\xc2\xa0" in content else ""
         raise InputError(f"line {line} is not valid YAML: {error.problem}{advice}") from None
     except yaml.YAMLError:
         raise InputError("not a text file in UTF-8") from None

@@ -1,6 +1,7 @@
 """Running the command line."""
 
 import io
+import json
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
@@ -32,3 +33,14 @@ def refusal(*words):
     assert code != 0
     assert 1 <= len(err.splitlines()) <= 2, err
     return err
+
+
+def bearing(path, array, *options):
+    """The median azimuth, in degrees, of the strongest source that `locate` reports."""
+    code, out, err = run("locate", path, "--array", array, "--format", "jsonl", *options)
+    assert code == 0, err
+    azimuths = [
+        report["sources"][0]["azimuth_deg"] for report in map(json.loads, out.splitlines()) if report["sources"]
+    ]
+    assert len(azimuths) > 10
+    return min(azimuths, key=lambda one: sum(abs((one - other + 180) % 360 - 180) for other in azimuths))

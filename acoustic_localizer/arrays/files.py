@@ -28,7 +28,7 @@ class Device:
 
     def __post_init__(self) -> None:
         for key, lowest, highest in ("channels", 1, MAX_CHANNELS), ("sample_rate", MIN_SAMPLE_RATE, MAX_SAMPLE_RATE):
-            if (value := getattr(self, key)) is not None:
+            if (value := _numbers(getattr(self, key))) is not None:
                 if value not in range(lowest, highest + 1):
                     raise InputError(
                         f"the device's {key} must be a whole number from {lowest} to {highest}, not {value!r}"
@@ -55,11 +55,22 @@ def path_of(name: "str | PathLike[str]") -> Path:
     return path
 
 
+def _numbers(value: Any, depth: int = 2) -> Any:
+    """A number, a list or a table, with what was typed in quotes or with a typeset minus sign read as numbers."""
+    if isinstance(value, list) and depth:
+        return [_numbers(item, depth - 1) for item in value]
+    try:
+        return float(value.replace("\N{MINUS SIGN}", "-")) if isinstance(value, str) else value
+    except ValueError:
+        return value
+
+
 def read_fields(path: Path) -> dict[str, Any]:
     """Keyword arguments for `MicrophoneArray`, which checks their values."""
     content = check_keys(read_odas(path) if path.suffix.lower() == ".cfg" else read_yaml(path), KEYS, "an array file")
     if "microphones" not in content:
         raise InputError("`microphones` is missing: list each one's [x, y, z]")
+    content.update({key: _numbers(content[key]) for key in content.keys() - {"units", "device"}})
     if "device" in content:
         device = {"name": content["device"]} if isinstance(content["device"], str) else content["device"]
         content["device"] = Device(**check_keys(device, (spec.name for spec in fields(Device)), "`device`"))

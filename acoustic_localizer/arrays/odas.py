@@ -13,7 +13,7 @@ def read_odas(path: Path) -> dict[str, Any]:
         import libconf
     except ImportError:
         raise InputError("reading ODAS files needs libconf: pip install libconf") from None
-    text = read_small(path).decode("utf-8-sig", errors="replace")
+    text = "\n".join(read_small(path).decode("utf-8-sig", errors="replace").splitlines())
     try:
         content = libconf.loads(text, includedir=str(path.parent))
         microphones, raw = content.general.mics, content.get("raw", {})

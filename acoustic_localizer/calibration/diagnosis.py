@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
+from operator import ne
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,11 @@ from .arrivals import Arrivals
 from .fit import fit, is_telling
 
 FEWEST = 3  # clear sounds from which to judge
-MISFIT = 0.06  # in simulated and real rooms, right geometries stay under 0.04
+MISFIT = 0.06  # of the aperture; one talker in a reverberant room stays well under it
 CONTRADICTING = 0.2  # of the sounds; a swap does not show from every direction
+UNEXPLAINED = 0.4  # of the sounds, where no other order fits; two talkers at once can blend into a misfit
 STRETCH = 1.15
+SHORTENING = 0.012  # metres by which echoes may seem to shrink a solid array
 STEEP, OVERHEAD = 0.7, 0.3  # stretches: 45 and 73 degrees off a flat array
 EVERY_ORDER = 7  # the most microphones whose orders are all tried
 SURROUND_ORDER = (0, 1, 4, 5, 2, 3, 6, 7)  # in which GStreamer may deliver six or eight channels
@@ -53,23 +56,22 @@ def count_directions(leads: np.ndarray) -> int:
 def _kinds_of_order(channels: Sequence[int]) -> Iterator[dict[tuple[int, ...], str]]:
     """Other orders of the microphones with their names, the likelier kinds first."""
     count = len(channels)
-    proper = np.arange(count)
+    proper = tuple(range(count))
     swaps = {}
     for first, second in combinations(proper, 2):
-        order = proper.copy()
-        order[[first, second]] = second, first
-        swaps[tuple(order)] = f"channels {channels[first]} and {channels[second]} are swapped"
+        order = tuple({first: second, second: first}.get(index, index) for index in proper)
+        swaps[order] = f"channels {channels[first]} and {channels[second]} are swapped"
     yield swaps
-    yield {tuple(np.roll(proper, -n)): f"the channels are rotated by {n}" for n in range(1, count)}
+    yield {proper[n:] + proper[:n]: f"the channels are rotated by {n}" for n in range(1, count)}
     if count in (6, 7, 8):
         yield {SURROUND_ORDER[:count]: "the channels are in surround order, as audio_capture may deliver them"}
-    yield {tuple(proper[::-1]): "the channels are in reverse order"}
+    yield {proper[::-1]: "the channels are in reverse order"}
     if count <= EVERY_ORDER:
-        orders = sorted(permutations(proper), key=lambda order: np.count_nonzero(order != proper))
+        orders = sorted(permutations(proper), key=lambda order: sum(map(ne, order, proper)))
         yield dict.fromkeys(orders, "the channels are in another order")
 
 
-def _better_order(array: MicrophoneArray, channels: Sequence[int], leads: np.ndarray) -> tuple[Finding, list[int]]:
+def _better_order(array: MicrophoneArray, channels: Sequence[int], leads: np.ndarray) -> tuple[str, list[int]] | None:
     some = leads[:: -(-len(leads) // 40)]
     for kind in _kinds_of_order(channels):
         orders = np.array(list(kind))
@@ -81,23 +83,21 @@ def _better_order(array: MicrophoneArray, channels: Sequence[int], leads: np.nda
             text = f"{names[0]}: the delays fit with channels {[channels[index] for index in fitting[0]]}"
             if len(names) > 1:
                 text += f". They fit as well if {', or if '.join(names[1:4])}"
-            return Finding(f"{text}. `calibrate` settles the order"), list(fitting[0])
-    text = (
-        "the delays do not fit the positions, nor any simple change of order. Measure the positions again, or let "
-        "`calibrate` find the order. If a head or a body stands between the microphones, `train` places instead"
-    )
-    return Finding(text), []
+            return f"{text}. `calibrate` settles the order", list(fitting[0])
+    return None
 
 
 def _scale(array: MicrophoneArray, leads: np.ndarray) -> Iterator[Finding]:
     _, stretches, solid = fit(array, leads)
-    stretch = np.quantile(stretches, 0.5 if solid else 0.8)
+    stretch = np.quantile(stretches, 0.8)
     advice = "Check the positions and `units`, or `calibrate` with elevations"
-    if stretch > STRETCH or (solid and stretch < 1 / STRETCH):
+    if stretch > STRETCH or (solid and stretch < 1 / STRETCH - SHORTENING / array.aperture):
         size = f"{'about' if solid else 'at least'} {stretch * array.aperture * 100:.1f} cm"
         yield Finding(
             f"wrong scale: the delays are {stretch:.2f} times as long as the positions allow, as if the array were "
             f"{size} across and not {array.aperture * 100:.1f}. {advice}"
+            + ". A head between the microphones does this too"
+            * bool(1 < stretch < 1.55)
         )
     elif stretch < STEEP and len(array.axes) == 2:
         yield Finding(
@@ -108,7 +108,7 @@ def _scale(array: MicrophoneArray, leads: np.ndarray) -> Iterator[Finding]:
     elif stretch < STEEP and not solid:
         yield Finding(
             f"every sound came from within {np.degrees(np.arcsin(stretch)):.0f} degrees of straight ahead. If it did "
-            f"not, the scale is wrong: the positions are too large. {advice}",
+            "not, the positions are too large. Sound from the side would show the scale",
             fault=False,
         )
 
@@ -121,8 +121,14 @@ def diagnose(array: MicrophoneArray, channels: Sequence[int], sounds: Sequence[A
         return findings or None
     contradicting = fit(array, leads).misfit > MISFIT
     if contradicting.sum() >= max(FEWEST, CONTRADICTING * len(leads)):
-        finding, order = _better_order(array, channels, leads)
-        return [*findings, finding, *(_scale(array, leads[:, order]) if order else ())]
+        if better := _better_order(array, channels, leads):
+            return [*findings, Finding(better[0]), *_scale(array, leads[:, better[1]])]
+        text = (
+            f"{contradicting.mean():.0%} of the sounds fit neither the positions nor any simple change of order. Let "
+            "only one person speak, measure the positions again, or let `calibrate` find the order. If a head or a "
+            "body stands between the microphones, `train` places instead"
+        )
+        return [*findings, Finding(text, fault=bool(contradicting.mean() >= UNEXPLAINED))]
     if len(array) == len(array.axes) + 1:
         findings.append(Finding(f"with only {len(array)} microphones, the delays cannot show a wrong order", False))
     elif count_directions(leads) < 2:
@@ -136,6 +142,6 @@ def other_slots(channels: Sequence[int], silent: Sequence[int], width: int) -> I
     """Known ways in which a stream is rearranged that would take every microphone off the `silent` slots."""
     ways = {"rotated": [[(channel + n) % width for channel in channels] for n in range(1, width)]}
     if width in (6, 8):
-        ways = {"in surround order, as audio_capture may deliver them": [[SURROUND_ORDER[c] for c in channels]], **ways}
+        ways = {"the surround order of audio_capture": [[SURROUND_ORDER[c] for c in channels]], **ways}
     for name, candidates in ways.items():
         yield from ((name, moved) for moved in candidates if not set(moved) & set(silent))

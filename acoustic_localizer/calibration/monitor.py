@@ -12,6 +12,7 @@ from .fit import fit, is_telling
 # Sound that bends round a head arrives up to 1.5 times late, and a running node must not take that for a fault.
 MISFIT = 0.13
 STRETCH = 1.6
+SHRINK = 0.25  # echoes alone can halve a tiny array's delays
 MEMORY, ENOUGH = 8, 5  # clear sounds remembered, and how many must show one fault
 SHORTEST_REST, QUIET_REST, LONGEST_REST = 2.0, 8.0, 60.0  # seconds between snippets
 
@@ -53,7 +54,7 @@ class GeometryMonitor:
             verdict = "a microphone seems to be wired the wrong way round"
         elif misfit > MISFIT:
             verdict = "the channels may be in another order"
-        elif stretch > STRETCH or (solid and stretch < 1 / STRETCH):
+        elif stretch > STRETCH or (solid and stretch < SHRINK):
             verdict = f"the array seems to be {'larger' if stretch > 1 else 'smaller'} than its file says"
         self._verdicts.append(verdict)
         faults = Counter(filter(None, self._verdicts))

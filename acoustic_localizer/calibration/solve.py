@@ -100,7 +100,8 @@ class _Problem:
 
     def candidates(self) -> list[tuple[Solution, float]]:
         """The likeliest orders, each with a rough pose and elevation: at every pose, match channels to places."""
-        proper, best = tuple(range(len(self.array))), {}
+        proper = tuple(range(len(self.array)))
+        best: dict[tuple[tuple[int, ...], bool], tuple[float, Solution, float]] = {}
         yaws, heights = np.radians(np.arange(-180, 180, 5)), np.radians([15, 45, -20] if self.free.any() else [0])
         for mirrored, yaw, height in product((False, True), yaws, heights):
             pose = Solution(proper, mirrored, yaw, 1.0)
@@ -187,7 +188,7 @@ def solve(array: MicrophoneArray, takes: Sequence[Take]) -> tuple[Solution, Micr
     worst = np.abs(errors(placed, takes)).max()
     if worst > MOST_ERROR:
         raise InputError(
-            f"no order, mirror or yaw explains these recordings: the best is still {np.degrees(worst):.0f} degrees off. "
+            f"no order, mirror or yaw explains the recordings: the best is still {np.degrees(worst):.0f} degrees off. "
             "Check the bearings and the positions, and give elevations if the scale may be wrong"
         )
     if fit(placed, problem.leads).misfit.max() > 2 * MISFIT:

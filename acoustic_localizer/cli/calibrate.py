@@ -58,10 +58,11 @@ def _name(bearing: Bearing) -> str:
 
 
 def _listen(audio: "Input", bearing: Bearing, enough: int, until: float = math.inf) -> "Take":
-    from ..calibration.arrivals import Snippets, measure
+    from ..calibration.arrivals import Arrivals, Snippets, measure
     from ..calibration.solve import Take, consensus
 
-    snippets, sounds = Snippets(len(audio.array), audio.sample_rate), []
+    snippets = Snippets(len(audio.array), audio.sample_rate)
+    sounds: list[Arrivals] = []
     for block in audio:
         for snippet in snippets.push(audio.array.select(block.samples)):
             if sound := measure(snippet, audio.sample_rate, audio.array.aperture, steady_too=True):

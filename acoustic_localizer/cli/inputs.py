@@ -16,6 +16,8 @@ from ..config import InputConfig, convert
 from ..dsp.framing import check_rate
 from ..errors import InputError
 from ..geometry import MicrophoneArray
+from ..localizer import Localizer
+from ..report import Report
 
 BLOCK_SAMPLES = 65_536
 LIVE_BLOCK = 0.032  # seconds
@@ -55,8 +57,10 @@ class Input:
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
 
-    def raw(self) -> Iterator[AudioBlock]:
-        """The blocks with their slots as they came."""
+    def __str__(self) -> str:
+        return f"{self.name}: {self.seconds:.1f} s, {len(self.array)} microphones, {self.sample_rate} Hz"
+
+    def _timed(self) -> Iterator[AudioBlock]:
         for block in self._blocks:
             if (block.sample_rate, block.samples.shape[1]) != (self.sample_rate, self.channels):
                 raise InputError(
@@ -73,7 +77,7 @@ class Input:
 
     def __iter__(self) -> Iterator[AudioBlock]:
         said = heard = False
-        for raw in self.raw():
+        for raw in self._timed():
             if block := self.aligner.align_block(raw):
                 heard = True
                 yield block
@@ -84,11 +88,19 @@ class Input:
             raise InputError(f"{self.name}: this board's channels rotate, and no slots are silent to show by how much")
 
 
+def locate_in(audio: Input, localizer: Localizer) -> Iterator[tuple[AudioBlock, list[Report]]]:
+    """Each block with its reports, timed as the input is."""
+    for block in audio:
+        if block.after_gap:
+            localizer.skip(max(block.time - localizer.time, 0.0))
+        yield block, localizer.process(block.samples)
+
+
 def _with_progress(blocks: Iterable[AudioBlock], duration: float | None, stack: ExitStack) -> Iterator[AudioBlock]:
     from tqdm import tqdm
 
     shape = "{l_bar}{bar}| {n:.0f}/{total:.0f} s of audio, {remaining} left"
-    bar = stack.enter_context(tqdm(total=duration, bar_format=shape, leave=False, delay=0.3))
+    bar = stack.enter_context(tqdm(total=duration, bar_format=shape, leave=False))
     for block in blocks:
         yield block
         bar.update(min(block.duration, bar.total - bar.n))
@@ -114,7 +126,7 @@ def open_input(
                 raise InputError(f"{capture.name!r} is not a known array; say with --array where its microphones are")
             yield Input(capture.name, _with_channels(capture.array, args), capture, live=True)
             return
-        if getattr(args, "device", None) is not None or getattr(args, "rate", 0):
+        if getattr(args, "device", None) is not None or vars(args).get("rate"):
             raise InputError("--device and --rate are for listening live; leave them out, or the file")
         if array is None:
             raise InputError(f"say with --array which array recorded {path}: a preset (see --help) or an array file")

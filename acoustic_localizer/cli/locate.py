@@ -3,16 +3,12 @@
 import argparse
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from ..config import LocalizerConfig
 from ..report import Report
 from . import formats
 from .compass import Compass
 from .options import add_array, add_force, add_input, add_settings, output_path, seconds, settings_from
-
-if TYPE_CHECKING:
-    pass
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,9 +35,10 @@ def _line_writer(name: str) -> Callable[[Report], object]:
 
 def run(args: argparse.Namespace) -> None:
     from ..localizer import Localizer
-    from .inputs import array_from, open_input
+    from .inputs import array_from, locate_in, open_input
     from .plot import BLOCK_SECONDS, Plot
     from .summary import Summary
+    from .watch import Watch
 
     config = settings_from(args, LocalizerConfig)
     plot = Plot(output_path(args.plot, args.force)) if args.plot else None
@@ -51,15 +48,14 @@ def run(args: argparse.Namespace) -> None:
     ) as audio:
         audio.limit = args.seconds or audio.limit
         localizer, summary = Localizer(audio.array, audio.sample_rate, config), Summary(audio.array)
+        watch = Watch(audio)
         compass = Compass() if audio.live and for_person and terminal else None
         readers = [summary.add if for_person else _line_writer(args.format), *([compass.add] if compass else [])]
         if audio.live and for_person:
             print(f"Listening to {audio.name}; Ctrl-C stops.", file=sys.stderr)
         try:
-            for block in audio:
-                if block.after_gap:
-                    localizer.skip(max(block.time - localizer.time, 0.0))
-                reports = localizer.process(block.samples)
+            for block, reports in locate_in(audio, localizer):
+                watch.push(block.samples, localizer.health)
                 for report in reports:
                     for read in readers:
                         read(report)
@@ -74,6 +70,6 @@ def run(args: argparse.Namespace) -> None:
             if compass:
                 compass.clear()
     if for_person:
-        print(f"{audio.name}: {audio.seconds:.1f} s, {len(audio.array)} microphones, {audio.sample_rate} Hz\n{summary}")
+        print(f"{audio}\n{summary}")
     if plot:
         plot.save(audio.array, audio.name)

@@ -1,12 +1,12 @@
 """Find the directions of sounds with a microphone array."""
 
 import argparse
+import io
 import os
 import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, NoReturn
 
 from ..errors import InputError, unknown
@@ -38,8 +38,6 @@ def build_parser() -> Parser:
     parser = Parser(prog=PROGRAM, description=__doc__)
     verbs = parser.add_subparsers(title="verbs", metavar="VERB")
     for name in VERBS:
-        if not find_spec(f"{__package__}.{name}"):  # TEMPORARY
-            continue
         module = import_module(f".{name}", __package__)
         verb = verbs.add_parser(name, help=str(module.__doc__).splitlines()[0], description=module.__doc__)
         module.add_arguments(verb)
@@ -50,6 +48,8 @@ def build_parser() -> Parser:
 def main(argv: Sequence[str] | None = None) -> int:
     for name in THREAD_VARIABLES:  # the matrices are small, so further threads would only spin
         os.environ.setdefault(name, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show must not end the run
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = build_parser()
     args = parser.parse_args(argv)
     if "run" not in args:

@@ -56,7 +56,7 @@ class Summary:
             self._where(point) | {"heard for": f"{seconds:.1f} s", "first": f"{first:.1f} s", "last": f"{last:.1f} s"}
             for point, seconds, first, last in places[:MOST_ROWS]
         ]
-        lines = ["".join(f"{cell:>12}" for cell in row) for row in [rows[0].keys(), *(row.values() for row in rows)]]
+        lines = ["".join(f"{cell:>12}" for cell in row) for row in [list(rows[0]), *(row.values() for row in rows)]]
         if rest := places[MOST_ROWS:]:
             lines.append(f"and {sum(place[1] for place in rest):.1f} s from {len(rest)} other places")
         return "\n".join(lines)

@@ -35,6 +35,7 @@ def load(tmp_path):
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("0.01", "1e-2"),
         CLEAN.replace("0.01", ".01"),
+        CLEAN.replace("-0.01", "\N{MINUS SIGN}0.01").replace("8", "'8'"),
         CLEAN.replace("0.0,", "0,").replace("0.0]", "0]"),
         CLEAN.replace(", 0.0]", "]"),
         CLEAN.replace("8, 9, 10", "08, 09, 010"),
