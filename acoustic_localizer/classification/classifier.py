@@ -16,6 +16,7 @@ from .storage import version_of
 from .stream import HOP, STEP, Step, Stream
 
 HOLD = 2  # silent steps through which a decision stands, so that it does not flicker between words
+MUTE_TAIL = 3 * STEP  # the step in which muting ends, and the ringing of the robot's own voice
 
 
 class Decision(NamedTuple):
@@ -44,7 +45,8 @@ class Classifier:
         missing_ok: bool = False,
     ) -> None:
         self.config = config or ClassifierConfig()
-        self.muted = self._was_muted = False
+        self.muted = False
+        self._muted_until = -1.0
         self._path = None if isinstance(model, Model) else Path(model).expanduser()
         self._version = version_of(self._path) if self._path else None
         self.model = model if isinstance(model, Model) else Model.load(model, array, missing_ok)
@@ -100,11 +102,11 @@ class Classifier:
     def process(self, samples: np.ndarray, pose: Pose | None = None) -> list[Decision]:
         """Take (frames, stream channels). With `pose`, no place is named that was trained from another."""
         decisions = []
-        self._was_muted |= self.muted
+        if self.muted:
+            self._muted_until = self.time + len(samples) / self._stream.sample_rate + MUTE_TAIL
         for step in self._stream.push(samples):
             self._stand(pose)
-            if self._was_muted:  # in any part of the step
-                self._was_muted = self.muted
+            if step.time < self._muted_until:
                 self._forget()
                 decisions.append(Decision(step.time))
             elif self._paper:

@@ -14,7 +14,7 @@ from .place import Place
 KEEP, KEEP_IN_SILENCE = 0.75, 0.5  # the share of the evidence that outlasts a step
 CHANGE = 0.5  # a step that scores the leader below this share of its own best has a new talker
 NAME_GIVEN, NAME_KEPT = 0.75, 0.4  # how sure it must be of a trained place to start naming it, and to go on
-SMOOTH_PRIOR, DETAIL_PRIOR = 4.0, 4.0  # weights of sound that count as much as knowing nothing
+SMOOTH_PRIOR, DETAIL_PRIOR = 4.0, 2.0  # weights of sound that count as much as knowing nothing
 WIDEST_SMOOTHING = 375.0  # Hz
 BAND = 16  # bins
 

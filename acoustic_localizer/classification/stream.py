@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..calibration.health import ChannelHealth
+from ..calibration.slots import SlotAligner
 from ..dsp.framing import Framer, check_rate, to_float
 from ..dsp.frontend import FRAMES_PER_HOP, FrontEnd, Hops
 from ..geometry import MicrophoneArray
@@ -39,10 +41,12 @@ class Stream:
         self.sample_rate, self._array = sample_rate, array
         self._bins = int(np.searchsorted(FREQUENCIES, 0.47 * sample_rate))
         direct = sample_rate == RATE or (sample_rate % RATE == 0 and not paper)
-        self._shared = direct and not paper and localizer is not None and localizer.config.method == "default"
+        self._shared = direct and not paper and localizer is not None
         if self._shared:
             localizer.listeners.append(self._hear)
         self._front_end = FrontEnd(len(array), sample_rate if direct else RATE)
+        self._health = localizer.health if self._shared else ChannelHealth(self._front_end, len(array))
+        self._aligner = SlotAligner(array)
         self._resampler = None if direct else Resampler(len(array), sample_rate, RATE)
         self._period = float(self._resampler.ratio if self._resampler else 1) / sample_rate
         self._framer = Framer(len(array), FRAME, FRAME, most=PIECE // FRAME)
@@ -53,7 +57,7 @@ class Stream:
         self.time = 0.0  # seconds of audio so far, with gaps
         self._fed = 0  # samples given to the front end
         self._use(pairs, paper)
-        self.skip(0)
+        self.cut()
 
     def _use(self, pairs: np.ndarray, paper: bool) -> None:
         spacing = spacings(self._array.positions, pairs)
@@ -65,11 +69,16 @@ class Stream:
         if not np.array_equal(pairs, self._pairs):
             self._use(pairs, self._paper is not None)
             if self._paper:
-                self.skip(0)
+                self.cut()
 
     def skip(self, seconds: float) -> None:
-        """Audio was lost: no step spans the gap."""
+        """Audio was lost."""
         self.time += seconds
+        self._aligner.restart()
+        self.cut()
+
+    def cut(self) -> None:
+        """No step may span this moment."""
         self._origin = self.time - self._fed * self._period
         self._filled = 0
         self._lead = FRAME // 2  # the paper's frames do not overlap: each is the second of a hop's two
@@ -81,7 +90,9 @@ class Stream:
 
     def push(self, samples: np.ndarray) -> Iterator[Step]:
         """Take (frames, stream channels)."""
-        self.time += len(samples) / self.sample_rate
+        given, samples = len(samples), self._aligner.align(np.asarray(samples))
+        self.time += given / self.sample_rate
+        self._origin += (given - len(samples)) / self.sample_rate
         if self._shared:
             self._fed += len(samples)
             yield from self._drain()
@@ -94,11 +105,19 @@ class Stream:
                 self._correlate(audio)
                 for hops in self._front_end.push(audio):
                     self._hear(hops)
+                    if self._health.check(hops):
+                        self._front_end.listen_to(self._working())
             yield from self._drain()
 
     def _drain(self) -> list[Step]:
         steps, self._steps = self._steps, []
         return steps
+
+    def _working(self) -> list[int]:
+        """The microphones to use. When all are silent, or two are all there is, nothing shows that any is at fault."""
+        faults, everyone = self._health.faults, list(range(len(self._array)))
+        sound = [each for each in everyone if each not in faults]
+        return sound if sound and (len(sound) > 1 or "duplicated" not in faults.values()) else everyone
 
     def _correlate(self, audio: np.ndarray) -> None:
         audio, self._lead = audio[self._lead :], max(self._lead - len(audio), 0)
@@ -125,6 +144,9 @@ class Stream:
     def _measure(self, time: float) -> Step:
         weights, sounding = weigh(*self._powers.reshape(3, HOPS_PER_STEP, FRAMES_PER_HOP, -1))
         sums = self._stokes.sum(self._spectra, weights.reshape(FRAMES, -1)) if sounding.any() else None
+        if sums is not None and self._health.faults:
+            usable = np.isin(self._pairs, self._working()).all(axis=1)
+            sums, sounding = (sums * usable[:, None], sounding) if usable.any() else (None, sounding & False)
         correlations = np.array(self._correlations[:HOPS_PER_STEP]) if self._paper else None
         del self._correlations[:HOPS_PER_STEP]
         return Step(time, sounding, sums, correlations)

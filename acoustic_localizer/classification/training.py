@@ -149,7 +149,7 @@ class Trainer:
         self.displaced = bool(self._place and (pose is LOST or not holds(self._place.pose, pose)))
         counts = bool(self._place) and not (self.muted or self.displaced) and self.progress < 1
         if counts and not self._counted:
-            self._stream.skip(0.0)  # no step may reach back into audio that does not count
+            self._stream.cut()  # or a step would reach back into audio that does not count
         self._counted = counts
         for step in self._stream.push(block.samples):
             if counts and self.progress < 1:
