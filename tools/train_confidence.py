@@ -87,6 +87,8 @@ def simulate(seed, readers):
     twins = rng.random() < 0.15  # two places on one bearing, or two labels for one place
     places += [behind if rng.random() < 0.6 else places[0] + 0.01] * twins
     impulses = [scene.room.response(place) for place in places]
+    if twins and places[-1] is not behind and rng.random() < 0.5:
+        impulses[-1] = impulses[0]
     seconds, trainers = rng.choice([2, 3, 4, 6, 10]), rng.choice([1, 3])
     takes = [scene.record(impulse, words[index % trainers], seconds) for index, impulse in enumerate(impulses)]
     takes = [[sums for sums in take if sums is not None] for take in takes]

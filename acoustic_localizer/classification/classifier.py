@@ -84,7 +84,7 @@ class Classifier:
         self._matcher = Matcher.of(places, self.model.spacing) if places and not self._paper else None
         self._poses = Poses([place.pose for place in owners])
         self._allowed = self._poses.hold_at(None)
-        self._any_allowed = bool(places)
+        self._any_allowed, self._posed = bool(places), False
         self._forget()
 
     def _forget(self) -> None:
@@ -105,7 +105,8 @@ class Classifier:
         if self.muted:
             self._muted_until = self.time + len(samples) / self._stream.sample_rate + MUTE_TAIL
         for step in self._stream.push(samples):
-            self._stand(pose)
+            if pose is not None or self._posed:
+                self._stand(pose)
             if step.time < self._muted_until:
                 self._forget()
                 decisions.append(Decision(step.time))
@@ -116,7 +117,7 @@ class Classifier:
         return decisions
 
     def _stand(self, pose: Pose | None) -> None:
-        allowed = self._poses.hold_at(pose)
+        allowed, self._posed = self._poses.hold_at(pose), pose is not None
         if allowed.tobytes() != self._allowed.tobytes():
             self._allowed, self._any_allowed = allowed, bool(allowed.any())
             self._forget()

@@ -55,7 +55,7 @@ def diffuse_coherence(spacing: np.ndarray, frequencies: np.ndarray) -> np.ndarra
 
 def weigh(power: np.ndarray, past: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """How far to trust each bin of (hops, frames, bins), and which hops have sound in them."""
-    sounding = np.add.reduce(power > LOUD * noise, (1, 2), int) >= LOUD_BINS
+    sounding = np.array([np.count_nonzero(hop) >= LOUD_BINS for hop in power > LOUD * noise])
     clear = np.maximum(power - ABOVE_NOISE * noise, 0)
     weights = np.maximum(clear - past, ECHO_WEIGHT * clear) / power
     weights[~sounding] = 0
@@ -63,34 +63,43 @@ def weigh(power: np.ndarray, past: np.ndarray, noise: np.ndarray) -> tuple[np.nd
 
 
 class Stokes:
-    """Sums the points of each pair and bin over frames."""
+    """Sums the points of each pair and bin over frames, in real arithmetic and buffers that stay in the cache."""
 
-    def __init__(self, pairs: np.ndarray, spacing: np.ndarray, bins: int = BINS) -> None:
+    def __init__(self, pairs: np.ndarray, spacing: np.ndarray, frames: int, bins: int = BINS) -> None:
         self._ends = np.ascontiguousarray(pairs.T)
         self._coherence = diffuse_coherence(spacing, FREQUENCIES[:bins]).astype(np.float32)
-        self._twice = 2 * self._coherence
+        self._by_frame = np.repeat(self._coherence[:, None], frames, axis=1)
         self._spread = np.sqrt(1 - self._coherence**2)
+        self._ones = np.ones(frames, np.float32)
+        self._parts = np.zeros((2, 2, len(pairs), frames, bins), np.float32)  # real and imaginary, of each end
 
     def sum(self, spectra: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """(frames, microphones, bins) and (frames, bins) to (4, pairs, BINS): the three sums, then their weight."""
-        by_microphone = spectra.transpose(1, 0, 2)
-        first, second = self._ends
-        conjugates = by_microphone.conj()
-        cross = by_microphone[first] * conjugates[second]
-        power = (by_microphone * conjugates).real + TINY
-        one, other = power[first], power[second]
-        scale = one + other
-        scale -= self._twice[:, None] * cross.real
-        np.divide(weights, scale, out=scale)
-        sums = np.zeros((4, len(first), BINS), np.float32)
-        in_phase, quadrature, level, weight = sums[:, :, : spectra.shape[2]]
-        one, other = np.einsum("ptf,ptf->pf", one, scale), np.einsum("ptf,ptf->pf", other, scale)
-        cross *= scale
-        twice_cross = 2 * cross.sum(axis=1)
-        np.subtract(twice_cross.real, self._coherence * (one + other), out=in_phase)
-        np.multiply(twice_cross.imag, self._spread, out=quadrature)
-        np.multiply(one - other, self._spread, out=level)
-        weight[:] = weights.sum(axis=0)
+        """To (4, pairs, BINS): the three sums, then their weight.
+
+        `spectra` is (2, microphones, frames, bins), the real and imaginary parts, and `weights` is (frames, bins).
+        """
+        (a, c), (b, d) = parts = spectra.take(self._ends, 1, self._parts, "clip")  # the pair is a + ib and c + id
+        real, imaginary = a * c, b * c
+        real += b * d
+        imaginary -= a * d
+        parts *= parts
+        a += b
+        c += d
+        np.subtract(a, c, out=d)
+        a += c
+        np.add(real, real, out=c)
+        np.add(imaginary, imaginary, out=b)  # `parts` now holds the four Stokes parameters
+        scale = np.multiply(self._by_frame, c, out=real)
+        np.subtract(a, scale, out=scale)
+        scale += TINY
+        parts *= np.divide(weights, scale, out=scale)
+        (total, in_phase), (quadrature, level) = self._ones @ parts
+        sums = np.zeros((4, len(total), BINS), np.float32)
+        heard = sums[:, :, : weights.shape[1]]
+        heard[0] = in_phase - self._coherence * total
+        heard[1] = self._spread * quadrature
+        heard[2] = self._spread * level
+        heard[3] = self._ones @ weights
         return sums
 
 

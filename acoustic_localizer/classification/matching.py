@@ -60,6 +60,8 @@ class Matcher:
         self._excluded = np.zeros(len(sums), np.float32)
         self._keep = 0.0
         self._leader, self._named = -1, False
+        self._settled: Match | None = None
+        self._waiting: np.ndarray | None = None
 
     @classmethod
     def of(cls, places: Sequence[Place], spacing: np.ndarray) -> "Matcher":
@@ -72,29 +74,38 @@ class Matcher:
         self.clear()
 
     def clear(self) -> None:
-        self._keep = 0.0
+        self.pause(math.inf)
 
     def pause(self, steps: float = 1) -> None:
         self._keep *= KEEP_IN_SILENCE**steps
+        self._settled = self._waiting = None
 
     def push(self, sums: np.ndarray) -> Match:
-        """Take a step's (4, pairs, bins)."""
+        """Take a step's (4, pairs, bins). While one talker goes on, steps are scored in twos, at half the cost."""
+        if self._settled and self._waiting is None:
+            self._waiting = sums
+            return self._settled
+        keep = self._keep
+        if self._waiting is not None:
+            keep, sums, self._waiting = keep * KEEP, KEEP * self._waiting + sums, None
         latest = np.array([self._means @ sums[:3].ravel(), self._energies @ sums[3].ravel()])
         scores = self._scores(latest)
-        keep = self._keep if scores[self._leader] >= CHANGE * scores[scores.argmax()] else 0.0
-        self._keep = KEEP
-        self._totals = keep * self._totals + latest
-        self._evidence = keep * self._evidence + sums
+        if scores[self._leader] < CHANGE * scores[scores.argmax()]:
+            keep = 0.0
+        self._keep, self._totals, self._evidence = KEEP, keep * self._totals + latest, keep * self._evidence + sums
         scores = self._scores(self._totals)
         best = int(scores.argmax())
+        steady = best == self._leader and keep >= KEEP * KEEP_IN_SILENCE**2
         if best != self._leader:
             self._follow(best)
         others = scores + self._same_label
         rival = int(others.argmax())
         cues = self._cues(best, float(scores[best]), max(float(others[rival]), 0.0))
         known, right = probabilities(cues)
-        self._named = known > (NAME_KEPT if self._named and keep >= KEEP * KEEP_IN_SILENCE**2 else NAME_GIVEN)
-        return Match(best, rival, cues, known, right, self._named)
+        self._named = known > (NAME_KEPT if self._named and steady else NAME_GIVEN)
+        match = Match(best, rival, cues, known, right, self._named)
+        self._settled = match if steady and not NAME_KEPT / 2 < known < NAME_GIVEN else None
+        return match
 
     def _scores(self, totals: np.ndarray) -> np.ndarray:
         return totals[0] / np.sqrt(totals[1] + 1e-6) + self._excluded
@@ -105,8 +116,8 @@ class Matcher:
         self._same_label = np.where(self._labels == self._labels[spot], -np.inf, 0).astype(np.float32)
         smooth, detail = (part[spot] for part in self._parts)
         tangent = drift(smooth, self._spacing)
-        self._probes = np.stack([tangent, detail])
-        self._probe_energies = np.stack([tangent * tangent, detail * detail, detail * smooth]).sum(axis=1)
+        self._probes = np.stack([tangent, detail], axis=2)
+        self._probe_energies = np.stack([tangent * tangent, detail * detail, detail * smooth], axis=2).sum(axis=0)
         self._mean = smooth + detail
 
     def _cues(self, spot: int, score: float, rival_score: float) -> list[float]:
@@ -120,8 +131,8 @@ class Matcher:
         bands = (np.array([heard[:3], expected]) / np.sqrt(heard[3] + 1e-3)).reshape(2, -1)
         (heard_power, shared), (_, expected_power) = np.dot(bands, bands.T).tolist()
 
-        pushes, details = np.einsum("kcpf,cpf->kp", self._probes, points).tolist()
-        stiffness, detail_energy, overlap = np.einsum("kpf,pf->kp", self._probe_energies, weights).tolist()
+        pushes, details = (self._probes @ points[..., None]).sum(axis=0)[..., 0].T.tolist()
+        stiffness, detail_energy, overlap = (self._probe_energies @ weights[..., None])[..., 0].T.tolist()
         shift = math.sqrt(sum(a * a / (b + 1e-6) for a, b in zip(pushes, stiffness)) / (sum(stiffness) + 1e-6))
         detail = (sum(details) - product / energy * sum(overlap)) / (sum(detail_energy) + 1e-6)
 

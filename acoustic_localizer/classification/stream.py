@@ -50,7 +50,7 @@ class Stream:
         self._resampler = None if direct else Resampler(len(array), sample_rate, RATE)
         self._period = float(self._resampler.ratio if self._resampler else 1) / sample_rate
         self._framer = Framer(len(array), FRAME, FRAME, most=PIECE // FRAME)
-        self._spectra = np.zeros((FRAMES, len(array), self._bins), np.complex64)
+        self._spectra = np.zeros((2, len(array), FRAMES, self._bins), np.float32)  # real and imaginary
         self._powers = np.zeros((3, FRAMES, self._bins), np.float32)  # now, just before, and of the background
         self._steps: list[Step] = []
         self._correlations: list[np.ndarray] = []
@@ -61,7 +61,7 @@ class Stream:
 
     def _use(self, pairs: np.ndarray, paper: bool) -> None:
         spacing = spacings(self._array.positions, pairs)
-        self._pairs, self._stokes = pairs, Stokes(pairs, spacing, self._bins)
+        self._pairs, self._stokes = pairs, Stokes(pairs, spacing, FRAMES, self._bins)
         self._paper = Correlations(pairs, spacing) if paper else None
 
     def compare(self, pairs: np.ndarray) -> None:
@@ -132,7 +132,8 @@ class Stream:
         while start < count:
             stop = min(count, start + FRAMES - self._filled)
             rows = slice(self._filled, self._filled + stop - start)
-            self._spectra[rows] = hops.spectra[start:stop, :, :bins]
+            spectra = hops.spectra[start:stop, :, :bins].swapaxes(0, 1)
+            self._spectra[0, :, rows], self._spectra[1, :, rows] = spectra.real, spectra.imag
             self._powers[0, rows] = hops.power[start:stop, :bins]
             self._powers[1, rows] = hops.past[start:stop, 0, :bins]
             self._powers[2, rows] = hops.noise[:bins]

@@ -8,7 +8,8 @@ SPACING = np.array([0.06])
 
 
 def mean_points(spectra):
-    sums = Stokes(np.array([[0, 1]]), SPACING).sum(spectra.astype(np.complex64), np.ones((len(spectra), BINS), "f4"))
+    parts = np.array([spectra.real, spectra.imag], np.float32).swapaxes(1, 2)
+    sums = Stokes(np.array([[0, 1]]), SPACING, len(spectra)).sum(parts, np.ones((len(spectra), BINS), np.float32))
     return sums[:3] / sums[3]
 
 
