@@ -11,7 +11,7 @@ from ..classification import LOST, Classifier, Decision, Pose
 from ..config import LocalizerConfig, ModelConfig
 from ..geometry import MicrophoneArray
 from ..localizer import Localizer
-from ..report import Report
+from ..report import Report, Source
 from .reordering import Reordering
 from .status import ERROR, OK, WARN, Status
 
@@ -42,6 +42,7 @@ class Session:
         self, array: MicrophoneArray, config: LocalizerConfig, model: ModelConfig, reorderable: bool = False
     ) -> None:
         self.array, self.config, self._model, self._reorderable = array, config, model, reorderable
+        self._level = array.box is None and array.facing is None and len(array.axes) == 2 and array.front[2] > 0.2
         self.muted = False
         self.localizer: Localizer | None = None
         self.classifier: Classifier | None = None
@@ -112,9 +113,15 @@ class Session:
         return Heard(
             block,
             pose,
-            [report._replace(time=report.time + offset) for report in reports],
+            [Report(time + offset, sources, self._faceable(target)) for time, sources, target in reports],
             [decision._replace(time=decision.time + offset) for decision in decisions],
         )
+
+    def _faceable(self, target: Source | None) -> Source | None:
+        """A flat array cannot tell above from below, so its target is level unless the user has said which."""
+        if not (target and self._level):
+            return target
+        return target._replace(direction=(math.cos(target.azimuth), math.sin(target.azimuth), 0.0))
 
     def statuses(self) -> list[Status]:
         """What is wrong with the audio, if anything, and then whether anybody is heard."""
@@ -125,14 +132,16 @@ class Session:
         if self._aligner.offset is None and self._aligner.problem:
             return [Status(ERROR, "channels rotated", self._aligner.problem)]
         health, found = self.localizer.health, []
-        if list(health.faults.values()).count("dead") >= len(self.array) - 1:
+        if health.dropouts:  # which make every other measure of health meaningless
+            return [Status(WARN, "dropouts", "stretches of the audio are exactly zero; plug the device in again")]
+        if list(health.faults.values()).count("dead") == len(self.array):
             advice = "they are silent, which no room is; check `channels`, the mixer's mute switch and the firmware"
             return [Status(ERROR, "dead microphones", advice)]
         for index, fault in sorted(health.faults.items()):
             which = f"microphone {index} (channel {self._channels[index]})"
             found.append(Status(WARN, f"{fault} microphone", f"{which} is left out; {FAULT_ADVICE[fault]}"))
-        if health.dropouts:
-            found.append(Status(WARN, "dropouts", "stretches of the audio are exactly zero; plug the device in again"))
+        if health.faults and not health.working(self.array):
+            found.append(Status(ERROR, "too few microphones", "those left cannot tell directions apart"))
         if health.invalid:
             found.append(Status(WARN, "invalid samples", "the audio holds NaN or infinity; check its sample format"))
         if health.clipping:

@@ -47,6 +47,7 @@ class TopicInput(LiveInput):
         names = ["AudioStamped"] if typed else ["AudioDataStamped", "AudioData"]  # best first
         self._types = {f"audio_common_msgs/msg/{name}": getattr(self._messages, name) for name in names}
         self._topic = self.name = node.resolve_topic_name(config.audio_topic)
+        self._info_topic = node.resolve_topic_name(config.audio_info_topic)
         self._choice: tuple[str, str, ReliabilityPolicy] | None = None
         self._subscription: Any = None
         self._format: StreamFormat | None = None
@@ -54,7 +55,7 @@ class TopicInput(LiveInput):
         self._no_format = Status(
             WARN,
             "no format yet",
-            f"no AudioInfo on {node.resolve_topic_name(config.audio_info_topic)}; "
+            f"no AudioInfo on {self._info_topic}; "
             "set `audio_info_topic`, or `sample_rate`, `stream_channels` and `sample_format`",
         )
         self._stamps, self._clock, self._broken = StampChecker(), ArrivalClock(), True
@@ -62,13 +63,21 @@ class TopicInput(LiveInput):
         if config.sample_rate and config.stream_channels:
             self._format = StreamFormat(config.stream_channels, config.sample_rate, config.sample_format.upper())
             self._pace = PaceChecker()
-        if not typed:  # A latched subscriber cannot hear an old audio_capture, and a plain one may wait 5 s.
-            for qos in (LATCHED, QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)):
-                node.create_subscription(self._messages.AudioInfo, config.audio_info_topic, self._on_info, qos)
+        self._awaits_latch = not typed
+        if not typed:
+            self._subscribe_to_info(QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT))
         self._follow_publishers()
         node.create_timer(0.5, self._follow_publishers, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
+    def _subscribe_to_info(self, qos: QoSProfile) -> None:
+        self._node.create_subscription(self._messages.AudioInfo, self._info_topic, self._on_info, qos)
+
     def _follow_publishers(self) -> None:
+        if self._awaits_latch:  # A latched subscriber cannot hear an old audio_capture, and a plain one may wait 5 s.
+            infos = self._node.get_publishers_info_by_topic(self._info_topic)
+            if any(info.qos_profile.durability == LATCHED.durability for info in infos):
+                self._awaits_latch = False
+                self._subscribe_to_info(LATCHED)
         topics = (f"{self._topic}_stamped", self._topic)
         offers = [(topic, offer) for topic in topics for offer in self._node.get_publishers_info_by_topic(topic)]
         usable = [(topic, offer) for kind in self._types for topic, offer in offers if offer.topic_type == kind]

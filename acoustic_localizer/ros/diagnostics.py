@@ -48,6 +48,6 @@ class Diagnostics:
                 logger.warning(str(status))
             else:
                 logger.info(str(status))
-        for status in self._statuses:
-            if status.level == WARN and all(status.state != other.state for other in statuses):
-                logger.info(f"no longer: {status.state}")
+        over = {old.state for old in self._statuses if old.level == WARN} - {status.state for status in statuses}
+        if over and all(status.level < ERROR for status in statuses):
+            logger.info(f"no longer: {', '.join(sorted(over))}")

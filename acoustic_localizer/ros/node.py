@@ -61,6 +61,7 @@ def _serve(node: BaseNode, stops: list[int]) -> None:
         while not stops:
             executor.spin_once()
 
+    alarm = node.create_guard_condition(lambda: None)
     callbacks = Thread(target=spin, daemon=True)
     callbacks.start()
     try:
@@ -70,7 +71,7 @@ def _serve(node: BaseNode, stops: list[int]) -> None:
                 sys.exit(1)  # The thread has printed why.
     finally:
         stops.append(0)
-        executor.wake()
+        alarm.trigger()
         callbacks.join()
         node.close()
         node.destroy_node()
