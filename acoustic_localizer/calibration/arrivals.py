@@ -1,6 +1,6 @@
 """When a sound reaches each microphone, measured with no regard to where they are said to be."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ RISE = 3.0  # times its past and the background that a bin must reach to count a
 SWELL = 2.5  # times its usual level that a sound must reach not to count as steady
 COHERENT = 0.5  # the least agreement between each microphone and the others
 DISTINCT = 0.8  # the most that another delay, or the other polarity, may score against the best
+PLAINLY_COHERENT, PLAINLY_DISTINCT = 0.72, 0.6  # the same for a sound that may testify against a geometry
 
 
 class Arrivals(NamedTuple):
@@ -28,6 +29,13 @@ class Arrivals(NamedTuple):
     inverted: np.ndarray  # (microphones,): whose polarity differs from the first microphone's
     weight: float  # how precise it is, relative to others
     sudden: bool  # it has onsets, as speech and claps do and a fan does not
+    plain: bool  # it is surely one wavefront, and no blend of two talkers or of a talker and an echo
+
+
+def preferred(sounds: Sequence[Arrivals], fewest: int) -> Sequence[Arrivals]:
+    """The sudden sounds if there are enough, since a steady one may be a fan."""
+    sudden = [sound for sound in sounds if sound.sudden]
+    return sudden if len(sudden) >= fewest else sounds
 
 
 class Snippets:
@@ -128,6 +136,7 @@ def measure(samples: np.ndarray, sample_rate: int, aperture: float, steady_too: 
     chance = np.sqrt(np.square(weights).sum())
     if peak.min() < max(COHERENT, 5 * chance) or (rivals > DISTINCT * peak).any():
         return None
+    plain = bool(peak.min() > PLAINLY_COHERENT and (rivals < PLAINLY_DISTINCT * peak).all())
     coherence = min(peak.mean(), 0.95)
     precision = np.sum(weights * frequencies[bins] ** 2) * coherence**2 / (1 - coherence**2) / chance**2
-    return Arrivals((delays.mean() - delays) * SPEED_OF_SOUND, signs != signs[0], float(precision), sudden)
+    return Arrivals((delays.mean() - delays) * SPEED_OF_SOUND, signs != signs[0], float(precision), sudden, plain)

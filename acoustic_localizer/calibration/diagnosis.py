@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry import MicrophoneArray
-from .arrivals import Arrivals
+from .arrivals import Arrivals, preferred
 from .fit import fit, is_telling
 
 FEWEST = 3  # clear sounds from which to judge
@@ -94,7 +94,7 @@ def _scale(array: MicrophoneArray, leads: np.ndarray) -> Iterator[Finding]:
     if stretch > STRETCH or (solid and stretch < 1 / STRETCH - SHORTENING / array.aperture):
         size = f"{'about' if solid else 'at least'} {stretch * array.aperture * 100:.1f} cm"
         yield Finding(
-            f"wrong scale: the delays are {stretch:.2f} times as long as the positions allow, as if the array were "
+            f"the scale is wrong: the delays are {stretch:.2f} times as long as the positions allow, as if the array were "
             f"{size} across and not {array.aperture * 100:.1f}. {advice}"
             + ". A head between the microphones does this too"
             * bool(1 < stretch < 1.55)
@@ -115,6 +115,15 @@ def _scale(array: MicrophoneArray, leads: np.ndarray) -> Iterator[Finding]:
 
 def diagnose(array: MicrophoneArray, channels: Sequence[int], sounds: Sequence[Arrivals]) -> list[Finding] | None:
     """What the sounds say of the array, whose microphones are on `channels`. None if they are too few to say."""
+    findings = _findings(array, channels, [sound for sound in sounds if sound.plain])
+    if findings is None and (findings := _findings(array, channels, sounds)):
+        doubt = "the sound was too unclear to be sure, so come closer and try again; it seems that "
+        return [Finding(doubt * fault + text, fault) for text, fault in findings]
+    return findings
+
+
+def _findings(array: MicrophoneArray, channels: Sequence[int], sounds: Sequence[Arrivals]) -> list[Finding] | None:
+    sounds = preferred(sounds, FEWEST)
     findings = [Finding(inverted)] if (inverted := name_inverted(sounds, channels)) else []
     leads = np.array([sound.leads for sound in sounds if is_telling(sound.leads)])
     if len(leads) < FEWEST:

@@ -46,7 +46,7 @@ class GeometryMonitor:
     def _listen(self) -> float:
         """Judge the snippet. Returns the seconds until the next."""
         arrivals = measure(self._snippet, self._rate, self._array.aperture)
-        if arrivals is None or not (is_telling(arrivals.leads) or arrivals.inverted.any()):
+        if arrivals is None or not arrivals.plain or not (is_telling(arrivals.leads) or arrivals.inverted.any()):
             return min(self._rest, QUIET_REST)
         misfit, stretch, solid = fit(self._array, arrivals.leads)
         verdict = None

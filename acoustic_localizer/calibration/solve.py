@@ -10,7 +10,7 @@ from scipy.optimize import least_squares, linear_sum_assignment
 
 from ..errors import InputError
 from ..geometry import MicrophoneArray
-from .arrivals import Arrivals
+from .arrivals import Arrivals, preferred
 from .diagnosis import MISFIT, name_inverted
 from .fit import azimuth_of, fit, is_telling, wrap
 
@@ -51,7 +51,7 @@ class Solution(NamedTuple):
 
 def consensus(sounds: Sequence[Arrivals], channels: Sequence[int]) -> np.ndarray:
     """The leads of the one place from which most of a take's sounds came."""
-    sounds = [sound for sound in sounds if sound.sudden] or sounds
+    sounds = preferred(sounds, 1)
     if not sounds:
         raise InputError("no clear sound; speak for a few seconds from a metre away, clear of walls, or run `check`")
     if inverted := name_inverted(sounds, channels):
@@ -182,6 +182,8 @@ def solve(array: MicrophoneArray, takes: Sequence[Take]) -> tuple[Solution, Micr
         raise InputError("the sound reached every microphone at once, so it shows no direction")
     answers = sorted(problem.refine(*candidate) for candidate in problem.candidates())
     close = [solution for cost, solution in answers if cost < answers[0][0] + DECISIVE]
+    misfits = [fit(array, problem.leads[:, solution.order]).misfit.max() for solution in close]
+    close = [solution for solution, misfit in zip(close, misfits) if misfit < min(misfits) + MISFIT / 2]  # a near swap
     simplest = min(close, key=_complexity)
     solution = problem.tidied(simplest)
     placed = problem.placed(solution)

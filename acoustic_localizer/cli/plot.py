@@ -1,6 +1,7 @@
 """A picture of a run: bearing against time, and the map of where sound came from."""
 
 from importlib.util import find_spec
+from math import degrees
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ class Plot:
         if path.suffix.lower() not in SUFFIXES:
             raise InputError(f"{path}: a plot's name must end in {', '.join(SUFFIXES)}")
         self._path = path
-        self._rows: list[tuple[float, ...]] = []  # the report's number and time; id, activity, azimuth, elevation
+        self._rows: list[tuple[float, ...]] = []  # the report's number and time; id, activity, two angles or x and y
         self._count, self._stride, self._time = 0, 1, 0.0
         self._points = np.zeros((0, 3))
         self._map: Any = 0.0
@@ -35,14 +36,16 @@ class Plot:
         for report in reports:
             self._count, self._time = self._count + 1, report.time
             if self._count % self._stride == 0:
-                self._rows += [
-                    (self._count, report.time, s.id, s.activity, s.azimuth, s.elevation) for s in report.sources
-                ]
+                for source in report.sources:
+                    where = source.position[:2] if source.position else map(degrees, (source.azimuth, source.elevation))
+                    self._rows.append((self._count, report.time, source.id, source.activity, *where))
         if len(self._rows) > MOST_POINTS:
             self._stride *= 2
             self._rows = [row for row in self._rows if row[0] % self._stride == 0]
         if reports and any(source.activity >= 0.5 for source in reports[-1].sources):
-            self._points, values = localizer.likelihood()
+            points, values = localizer.likelihood()
+            if not np.array_equal(points, self._points):  # the grid changes when a microphone is left out
+                self._points, self._map = points, 0.0
             self._map = self._map + values.astype(float) ** 4  # a high power, or broad lobes would drown the peaks
 
     def save(self, array: MicrophoneArray, name: str) -> None:
@@ -50,14 +53,16 @@ class Plot:
 
         figure = Figure(figsize=(11, 4.2), constrained_layout=True)
         cells = figure.add_gridspec(3, 2, width_ratios=[1.6, 1])
-        line = len(array.axes) == 1
-        upper = figure.add_subplot(cells[:, 0] if line else cells[:2, 0])
-        upper.set_title(Path(name).name.replace("$", r"\$"), loc="left")
-        self._draw_angles(upper, 4, "azimuth", np.arange(-180, 181, 90))
-        if not line:
-            upper.tick_params(labelbottom=False)
+        line = len(array.axes) == 1 and array.box is None
+        if array.box is not None:
+            scales = {f"{axis} (m)": np.linspace(low, high, 3).round(1) for axis, low, high in zip("xy", *array.box)}
+        else:
             lowest = 0 if array.front[2] > 0.99 else -90
-            self._draw_angles(figure.add_subplot(cells[2, 0]), 5, "elevation", np.linspace(lowest, 90, 3))
+            scales = {"azimuth (°)": np.arange(-180, 181, 90), "elevation (°)": np.linspace(lowest, 90, 3)}
+        for column, (cell, label) in enumerate(zip([cells[:, 0]] if line else [cells[:2, 0], cells[2, 0]], scales), 4):
+            self._draw_column(figure.add_subplot(cell), column, label, scales[label])
+        figure.axes[0].set_title(Path(name).name.replace("$", r"\$"), loc="left")
+        figure.axes[0].tick_params(labelbottom=line)
         figure.axes[-1].set_xlabel("time (s)")
         round_map = array.box is None and (line or abs(array.front[2]) > 0.99)
         axes = figure.add_subplot(cells[:, 1], polar=bool(round_map))
@@ -66,18 +71,18 @@ class Plot:
             values = np.sqrt(self._map / max(self._map.max(), 1e-30))
             draw = _draw_room if array.box is not None else _draw_round if round_map else _draw_panorama
             draw(axes, self._points, values, array)
-        figure.savefig(self._path, dpi=110)
+        figure.savefig(self._path, dpi=110, bbox_inches="tight")
 
-    def _draw_angles(self, axes: Any, column: int, name: str, ticks: np.ndarray) -> None:
+    def _draw_column(self, axes: Any, column: int, label: str, ticks: np.ndarray) -> None:
         """A colour for each id, pale while it pauses."""
         from matplotlib import cm
 
         rows = np.array(self._rows).reshape(-1, 6)
         colours = cm.tab10((rows[:, 2].astype(int) - 1) % 10)  # type: ignore[attr-defined]
         colours[:, 3] = 0.08 + 0.92 * rows[:, 3].clip(0, 1) ** 2
-        axes.scatter(rows[:, 1], np.degrees(rows[:, column]), s=9, c=colours, linewidths=0)
+        axes.scatter(rows[:, 1], rows[:, column], s=9, c=colours, linewidths=0)
         margin = 0.04 * np.ptp(ticks)
-        axes.set(ylabel=f"{name} (°)", yticks=ticks, ylim=(ticks[0] - margin, ticks[-1] + margin))
+        axes.set(ylabel=label, yticks=ticks, ylim=(ticks[0] - margin, ticks[-1] + margin))
         axes.set_xlim(0, max(self._time, 0.1))
         axes.grid(alpha=0.3)
 

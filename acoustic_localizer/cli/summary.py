@@ -7,7 +7,7 @@ from ..report import Report
 
 SAME_DIRECTION, SAME_POSITION = 0.26, 0.5  # a chord of 15 degrees; metres
 CELLS = 6  # to the width of a place
-MOST_ROWS = 10
+MOST_ROWS = 8
 LONGEST_STEP = 0.1  # seconds that one report may stand for
 
 

@@ -143,6 +143,13 @@ def test_a_plot_is_drawn_and_overwrites_nothing_unasked(save, tmp_path, name, me
     assert all(half.sum() > 100 for half in np.array_split(coloured, [coloured.shape[1] * 3 // 5], axis=1))
 
 
+def test_a_plot_survives_a_microphone_that_dies(save, tmp_path):
+    audio = speech(MicrophoneArray.load("kinect_v1").positions, 40, -20)
+    audio[40_000:, 0] = 0
+    assert run("locate", save(audio), "--array", "kinect_v1", "--plot", tmp_path / "plot.svg").code == 0
+    assert "<svg" in (tmp_path / "plot.svg").read_text()
+
+
 def test_neither_the_summary_nor_the_plot_grows_with_the_recording(tmp_path, monkeypatch):
     monkeypatch.setattr(plot, "MOST_POINTS", 500)
     summary, picture, sizes = Summary(USB), plot.Plot(tmp_path / "plot.png"), []
