@@ -115,7 +115,7 @@ def main():
     for name, found in sorted(errors.items()):
         kept = np.array(found)[~np.isnan(found)]
         print(
-            f"calibrate, {name}: {len(found) - len(kept)} of {len(found)} refused; {(kept <= 5).sum()} within 5 degrees; "
+            f"calibrate, {name}: {len(found) - len(kept)} of {len(found)} refused; {(kept <= 5).sum()} within 5 deg; "
             f"median {np.median(kept):.1f}, worst {kept.max():.1f}"
         )
     for name in "respeaker_usb", "minidsp_uma16":

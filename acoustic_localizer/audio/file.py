@@ -1,6 +1,7 @@
 """Audio from any file that libsndfile reads, a block at a time."""
 
 import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -41,7 +42,7 @@ class AudioFile:
         try:
             with ExitStack() as stack:
                 raw = sys.stdin if path == "-" else stack.enter_context(open(Path(path).expanduser(), "rb"))
-                sound = stack.enter_context(soundfile.SoundFile(raw.fileno(), closefd=False))
+                sound = stack.enter_context(soundfile.SoundFile(os.dup(raw.fileno())))  # whatever its suffix
                 if not sound.frames and sound.format in ("WAV", "WAVEX") and path != "-":
                     sound = stack.enter_context(soundfile.SoundFile(stack.enter_context(_Unfinished(raw.name))))
                 if not sound.frames:

@@ -94,7 +94,7 @@ def _scale(array: MicrophoneArray, leads: np.ndarray) -> Iterator[Finding]:
     if stretch > STRETCH or (solid and stretch < 1 / STRETCH - SHORTENING / array.aperture):
         size = f"{'about' if solid else 'at least'} {stretch * array.aperture * 100:.1f} cm"
         yield Finding(
-            f"the scale is wrong: the delays are {stretch:.2f} times as long as the positions allow, as if the array were "
+            f"the scale is wrong: the delays are {stretch:.2f} times what the positions allow, as if the array were "
             f"{size} across and not {array.aperture * 100:.1f}. {advice}"
             + ". A head between the microphones does this too"
             * bool(1 < stretch < 1.55)

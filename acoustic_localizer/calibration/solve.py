@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import least_squares, linear_sum_assignment
+from scipy.spatial.distance import pdist
 
 from ..errors import InputError
 from ..geometry import MicrophoneArray
 from .arrivals import Arrivals, preferred
 from .diagnosis import MISFIT, name_inverted
-from .fit import azimuth_of, fit, is_telling, wrap
+from .fit import SIMULTANEOUS, azimuth_of, fit, is_telling, wrap
 
 LEAST_ANGLE = np.radians(25)  # between two bearings, and between one and the other's opposite
 MOST_ERROR = np.radians(12)  # that may be left; people do not stand exactly where they mean to
@@ -24,6 +25,7 @@ USUAL_ELEVATION, USUAL_SPREAD, TAKE_SPREAD = np.radians([15, 25, 10])  # of talk
 SCALE_SPREAD = 1.0  # of its logarithm
 DECISIVE = 3.0  # squared errors, in units of the precision, by which the answer must beat any other
 CANDIDATES = 80
+SAME_PLACE = 1e-4  # metres
 
 
 class Take(NamedTuple):
@@ -180,6 +182,10 @@ def solve(array: MicrophoneArray, takes: Sequence[Take]) -> tuple[Solution, Micr
     problem = _Problem(array, takes)
     if not is_telling(problem.leads):
         raise InputError("the sound reached every microphone at once, so it shows no direction")
+    if pdist(problem.leads, "chebyshev").max() < SIMULTANEOUS:
+        raise InputError("every take came from the same direction; move between them, and silence any fan")
+    if pdist(problem.leads.T, "chebyshev").min() < SAME_PLACE:
+        raise InputError("two channels heard every take at one moment, as copies do; run `check`, or add a bearing")
     answers = sorted(problem.refine(*candidate) for candidate in problem.candidates())
     close = [solution for cost, solution in answers if cost < answers[0][0] + DECISIVE]
     misfits = [fit(array, problem.leads[:, solution.order]).misfit.max() for solution in close]

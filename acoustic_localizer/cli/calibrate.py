@@ -133,8 +133,8 @@ def _changes(array: "MicrophoneArray", solution: "Solution") -> list[str]:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..arrays.writing import array_text
     from ..calibration.solve import errors, solve
+    from ..calibration.writing import array_text
 
     path = output_path(args.output, args.force)
     if path.suffix.lower() == ".cfg":

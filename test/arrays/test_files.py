@@ -4,7 +4,7 @@ import pytest
 from acoustic_localizer import InputError, MicrophoneArray
 from acoustic_localizer.arrays.files import Device, preset_names
 from acoustic_localizer.arrays.known import find_preset, presets_for
-from acoustic_localizer.arrays.writing import array_text
+from acoustic_localizer.calibration.writing import array_text
 
 CLEAN = "microphones:\n  - [-0.01, 0.0, 0.0]\n  - [0.0, -0.01, 0.0]\n  - [0.01, 0.0, 0.0]\nchannels: [8, 9, 10]\n"
 ODAS = """# A line, on three of six channels

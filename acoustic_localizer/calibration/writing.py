@@ -1,15 +1,14 @@
 """An array as the text of an array file."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import yaml
 
-if TYPE_CHECKING:
-    from ..geometry import MicrophoneArray
+from ..geometry import MicrophoneArray
 
 
-def array_text(array: "MicrophoneArray", comments: list[str]) -> str:
+def array_text(array: MicrophoneArray, comments: list[str]) -> str:
     content: dict[str, Any] = {"units": "m", "microphones": (array.positions.round(5) + 0.0).tolist()}
     if array.channels:
         content["channels"] = list(array.channels)
