@@ -166,7 +166,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--plots", type=Path, help="also sweep the paper's SNRs, and draw them in this folder")
     parser.add_argument("--rounds", type=int, default=4, help="trainings for each figure")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     args = parser.parse_args()
     readers, rng = voices(args.data, 1), np.random.default_rng(args.seed)
     rooms = {

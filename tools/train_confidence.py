@@ -31,14 +31,17 @@ class Scene:
         self.rng, kind = rng, rng.random()
         if kind < 0.25:
             positions = np.outer([1, -1], [0, rng.uniform(0.03, 0.2), 0])
-        elif kind < 0.3:
-            positions = ring(32, rng.uniform(0.05, 0.3)) if kind < 0.27 else rng.uniform(-0.45, 0.45, (6, 3))
+        elif kind < 0.27:
+            positions = ring(32, rng.uniform(0.05, 0.3))
+        elif kind < 0.37:  # spread over a robot, or round a room
+            positions = rng.uniform([-1, -1, -0.2], [1, 1, 0.4], (rng.choice([2, 4, 4, 6]), 3)) * rng.uniform(0.4, 2)
         else:
             positions = random_array(rng)
         self.model = Model.empty(MicrophoneArray(positions, units="m"))
         self.room = Room(rng, positions)
+        self.room.size[:2] = np.maximum(self.room.size[:2], 3.2 * np.abs(positions).max())
         self.room.centre[:2] = self.room.size[:2] * rng.uniform(0.35, 0.65, 2)
-        if len(positions) == 2:
+        if kind < 0.25:
             self.room.built *= rng.uniform(1, 1.35)  # a head between them lengthens their delays
         self.reach = min(*self.room.centre[:2], *(self.room.size - self.room.centre)[:2], 3.4) - 0.3
         self.background = rng.choice(["white", "diffuse", "machine"])
@@ -83,7 +86,8 @@ def simulate(seed, readers):
     trained, untrained = scene.azimuths()
     radius, height = rng.uniform(0.8, max(scene.reach, 0.9)), rng.uniform(0, 0.6)
     places = list(on_circle(trained, radius, height))
-    behind = places[0] * (0.4 if radius > scene.reach / 2 else 2.2)
+    nearer_or_further = rng.uniform(0.25, 0.4) if radius > scene.reach / 2.5 else rng.uniform(2.5, scene.reach / radius)
+    behind = places[0] * nearer_or_further
     twins = rng.random() < 0.15  # two places on one bearing, or two labels for one place
     places += [behind if rng.random() < 0.6 else places[0] + 0.01] * twins
     impulses = [scene.room.response(place) for place in places]
@@ -102,8 +106,8 @@ def simulate(seed, readers):
         tests.append((number % 2, index, impulse))
     for place in on_circle(untrained, radius, height):
         tests.append((ELSEWHERE, -1, scene.room.response(place * rng.choice([1, rng.uniform(0.6, 1)]))))
-    if not twins and scene.room.rt60 > 0.1 and rng.random() < 0.5:
-        tests.append((BEHIND, -1, scene.room.response(behind)))
+    for index in rng.integers(len(places), size=2 * (not twins and scene.room.rt60 > 0.1)):
+        tests.append((BEHIND, -1, scene.room.response(places[index] * nearer_or_further)))
     heard = [(kind, index, scene.record(impulse, words[-1 - rng.integers(6)], 1.6)) for kind, index, impulse in tests]
     return scene.model.spacing, np.array([sum(take) for take in takes]), heard
 
@@ -131,11 +135,14 @@ def with_ones(rows):
     return np.column_stack([rows, np.ones(len(rows))])
 
 
-def fit(cues, kinds, right, decay=3.0):
-    """Weights for raw cues, by penalised maximum likelihood. `right` counts only where the place was trained."""
+def fit(cues, kinds, right, decay=3.0, behind=0.4):
+    """Weights for raw cues, by penalised maximum likelihood. `right` counts only where the place was trained.
+
+    An untrained place on a trained bearing counts for less: rejecting it costs the trained talker who has moved.
+    """
     centre, spread = cues.mean(axis=0), cues.std(axis=0)
     inputs, known = with_ones((cues - centre) / spread), kinds <= MOVED
-    targets, counted = np.column_stack([known, right]), with_ones(known)[:, ::-1]
+    targets, counted = np.column_stack([known, right]), np.column_stack([np.where(kinds == BEHIND, behind, 1), known])
     size = UNITS * inputs.shape[1]
 
     def split(weights):
@@ -181,7 +188,7 @@ def write(hidden, output):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--scenes", type=int, default=600)
+    parser.add_argument("--scenes", type=int, default=500)
     args = parser.parse_args()
     readers = voices(args.data, 0)
     cues, scenes, kinds, right = examples(simulate(seed, readers) for seed in range(args.scenes))

@@ -13,7 +13,8 @@ from .place import Place
 
 KEEP, KEEP_IN_SILENCE = 0.75, 0.5  # the share of the evidence that outlasts a step
 CHANGE = 0.5  # a step that scores the leader below this share of its own best has a new talker
-NAME_GIVEN, NAME_KEPT = 0.75, 0.4  # how sure it must be of a trained place to start naming it, and to go on
+CHANCE = 1.0  # by more than a faint step's scores scatter, for one pair
+NAME_GIVEN, NAME_KEPT = 0.7, 0.3  # how sure it must be of a trained place to start naming it, and to go on
 SMOOTH_PRIOR, DETAIL_PRIOR = 4.0, 2.0  # weights of sound that count as much as knowing nothing
 WIDEST_SMOOTHING = 375.0  # Hz
 BAND = 16  # bins
@@ -58,6 +59,7 @@ class Matcher:
         self._totals = np.zeros((2, len(sums)), np.float32)  # each spot's product with the evidence, and its energy
         self._bands = np.repeat(np.eye(BINS // BAND, dtype=np.float32), BAND, axis=0)
         self._excluded = np.zeros(len(sums), np.float32)
+        self._chance = CHANCE * math.sqrt(len(spacing))
         self._keep = 0.0
         self._leader, self._named = -1, False
         self._settled: Match | None = None
@@ -90,7 +92,7 @@ class Matcher:
             keep, sums, self._waiting = keep * KEEP, KEEP * self._waiting + sums, None
         latest = np.array([self._means @ sums[:3].ravel(), self._energies @ sums[3].ravel()])
         scores = self._scores(latest)
-        if scores[self._leader] < CHANGE * scores[scores.argmax()]:
+        if scores[self._leader] < CHANGE * scores[scores.argmax()] - self._chance:
             keep = 0.0
         self._keep, self._totals, self._evidence = KEEP, keep * self._totals + latest, keep * self._evidence + sums
         scores = self._scores(self._totals)
@@ -116,8 +118,10 @@ class Matcher:
         self._same_label = np.where(self._labels == self._labels[spot], -np.inf, 0).astype(np.float32)
         smooth, detail = (part[spot] for part in self._parts)
         tangent = drift(smooth, self._spacing)
-        self._probes = np.stack([tangent, detail], axis=2)
-        self._probe_energies = np.stack([tangent * tangent, detail * detail, detail * smooth], axis=2).sum(axis=0)
+        self._probes = np.stack([tangent, detail, smooth], axis=2)
+        self._probe_energies = np.stack(
+            [tangent * tangent, detail * detail, detail * smooth, smooth * smooth], axis=2
+        ).sum(axis=0)
         self._mean = smooth + detail
 
     def _cues(self, spot: int, score: float, rival_score: float) -> list[float]:
@@ -131,8 +135,10 @@ class Matcher:
         bands = (np.array([heard[:3], expected]) / np.sqrt(heard[3] + 1e-3)).reshape(2, -1)
         (heard_power, shared), (_, expected_power) = np.dot(bands, bands.T).tolist()
 
-        pushes, details = (self._probes @ points[..., None]).sum(axis=0)[..., 0].T.tolist()
-        stiffness, detail_energy, overlap = (self._probe_energies @ weights[..., None])[..., 0].T.tolist()
+        pushes, details, smooths = (self._probes @ points[..., None]).sum(axis=0)[..., 0].T.tolist()
+        stiffness, detail_energy, overlap, smooth_energy = (self._probe_energies @ weights[..., None])[
+            ..., 0
+        ].T.tolist()
         shift = math.sqrt(sum(a * a / (b + 1e-6) for a, b in zip(pushes, stiffness)) / (sum(stiffness) + 1e-6))
         detail = (sum(details) - product / energy * sum(overlap)) / (sum(detail_energy) + 1e-6)
 
@@ -144,6 +150,8 @@ class Matcher:
             math.log(pairs),
             math.log(energy / weight + 1e-3),  # how far the place's direct sound stands above its reverberation
             product / energy,  # and how far the sound's does, beside that
+            math.log(sum(smooth_energy) / weight + 1e-3),  # the same two for the part that outlasts a small move
+            sum(smooths) / (sum(smooth_energy) + 1e-6),
             math.log(1.003 - shared / math.sqrt(heard_power * expected_power + 1e-12)),  # their mismatch in wide bands
             math.log(1.003 - score / (math.sqrt(float(np.vdot(points, points / (weights + 1e-3)))) + 1e-6)),  # in bins
             math.log(shift + 0.01),  # the change in delays that would fit better

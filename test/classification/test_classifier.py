@@ -56,6 +56,17 @@ def test_tells_two_places_on_one_bearing_apart(tmp_path):
         assert verdict(Classifier(trainer.path, RATE).process(talk_in_room(10, 3, distance=distance))) == label
 
 
+def test_an_untrained_place_well_behind_a_trained_one_is_unknown(tmp_path):
+    teach(Trainer(tmp_path / "m.npz", PAIR), "near", talk_in_room(10, seconds=6, distance=1.0))
+    assert verdict(Classifier(tmp_path / "m.npz", RATE).process(talk_in_room(10, 3, distance=3.0))) is None
+
+
+def test_a_talker_need_not_keep_to_the_exact_spot(tmp_path):
+    path = trained(tmp_path / "m.npz", PAIR, lambda azimuth: talk_in_room(azimuth, seconds=6))
+    for label, azimuth in AZIMUTHS.items():
+        assert verdict(Classifier(path, RATE).process(talk_in_room(azimuth + 1.5, 3, distance=2.06))) == label
+
+
 def test_confidence_falls_between_places_that_sound_alike(tmp_path, model):
     twins = trained(tmp_path / "m.npz", azimuths={"one": 10, "other": 10.2})
     sure, torn = (Classifier(each, RATE).process(talk(10, seed=4))[-1].confidence for each in (model, twins))
