@@ -125,14 +125,14 @@ class Capture:
         self.channels = channels or full_width(chosen, self.array)
         if self.array:
             self.array.channels_in(self.channels)
-        self._queue, self._now, self._clock = queue or AudioQueue(), now, ArrivalClock()
+        self._queue, self._now, self._clock = AudioQueue() if queue is None else queue, now, ArrivalClock()
         self._deadline = time.monotonic() + START
         self._ended = False
         sounddevice = _sounddevice()
         try:
             self._stream = sounddevice.InputStream(
                 self.sample_rate,
-                round(BLOCK * self.sample_rate),
+                int(BLOCK * self.sample_rate) // 2 * 2,
                 chosen.index,
                 self.channels,
                 "float32",

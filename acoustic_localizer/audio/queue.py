@@ -21,6 +21,9 @@ class AudioQueue:
         self._started = False
         self._ready = Condition()
 
+    def __len__(self) -> int:
+        return len(self._blocks)
+
     def put(self, block: AudioBlock) -> None:
         with self._ready:
             while self._blocks and self._held > BACKLOG:
@@ -36,7 +39,7 @@ class AudioQueue:
     def get(self, timeout: float, longest: float = 0.0) -> AudioBlock | None:
         """The oldest block, joined with those that follow it up to `longest` seconds, or None after `timeout`."""
         with self._ready:
-            if not self._ready.wait_for(self._blocks.__len__, timeout):
+            if not self._ready.wait_for(self.__len__, timeout):
                 return None
             run = [self._pop()]
             seconds = run[0].duration

@@ -1,4 +1,4 @@
-"""Audio that arrives in real time, from a thread of its own."""
+"""Audio that arrives in real time."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -33,6 +33,10 @@ class LiveInput:
         self.array: MicrophoneArray | None = None
         if config.array:
             self._use(MicrophoneArray.load(config.array))
+
+    def get(self, timeout: float, longest: float) -> AudioBlock | None:
+        """The next audio, up to `longest` seconds of it, or None if there is none by `timeout` or before."""
+        return self.queue.get(timeout, longest)
 
     def close(self) -> None:
         """Stop filling the queue."""

@@ -9,6 +9,7 @@ from ..calibration.monitor import GeometryMonitor
 from ..calibration.slots import SlotAligner
 from ..classification import LOST, Classifier, Decision, Pose
 from ..config import LocalizerConfig, ModelConfig
+from ..dsp.frontend import FRAMES_PER_HOP, STEP
 from ..geometry import MicrophoneArray
 from ..localizer import Localizer
 from ..report import Report, Source
@@ -33,6 +34,13 @@ class Heard(NamedTuple):
     pose: Pose | None  # None without a fixed frame; LOST while there is no transform
     reports: list[Report]
     decisions: list[Decision]
+
+
+def _in_step(block: AudioBlock) -> AudioBlock:
+    """The first block after a gap, cut so that reports fall due as blocks end, and not half a block before."""
+    step = int(STEP * block.sample_rate)
+    cut = 0 if len(block.samples) % (FRAMES_PER_HOP * step) else step
+    return AudioBlock(block.samples[cut:], block.sample_rate, block.time + cut / block.sample_rate, True)
 
 
 class Session:
@@ -65,7 +73,7 @@ class Session:
             self._withheld = True
             return
         if aligned.after_gap or self._withheld:
-            aligned, self._withheld = aligned._replace(after_gap=True), False
+            aligned, self._withheld = _in_step(aligned), False
             self._skip(aligned.time - self._end)
         self._end = aligned.time + aligned.duration
         size = round(PIECE * block.sample_rate) if pose_at else len(aligned.samples)

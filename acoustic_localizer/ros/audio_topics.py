@@ -1,10 +1,10 @@
 """Audio in and out as audio_common_msgs, whichever of the two packages of that name is installed."""
 
 import array
+import math
 import time
 from typing import Any
 
-from rclpy.clock import Clock, ClockType
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from ..audio.block import AudioBlock
@@ -16,10 +16,12 @@ from ..robot.inputs import LiveInput
 from ..robot.status import ERROR, WARN, Status
 from .conversions import to_header, to_seconds
 from .node import BaseNode
+from .receiver import Receiver
 
-DEPTH = 50  # messages; half a second of audio_capture's
+DEPTH = 100  # messages; a second of audio_capture's
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 INFO_PERIOD = 2.0  # seconds between AudioInfo messages, for subscribers that are not latched
+LOOK = 0.5  # seconds between looks at who publishes
 
 
 def _messages() -> Any:
@@ -49,7 +51,7 @@ class TopicInput(LiveInput):
         self._topic = self.name = node.resolve_topic_name(config.audio_topic)
         self._info_topic = node.resolve_topic_name(config.audio_info_topic)
         self._choice: tuple[str, str, ReliabilityPolicy] | None = None
-        self._subscription: Any = None
+        self._receiver = Receiver(node, most=3)
         self._format: StreamFormat | None = None
         self._pace: PaceChecker | None = None  # only for a format that rests on the user's word
         self._no_format = Status(
@@ -65,19 +67,25 @@ class TopicInput(LiveInput):
             self._pace = PaceChecker()
         self._awaits_latch = not typed
         if not typed:
-            self._subscribe_to_info(QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT))
-        self._follow_publishers()
-        node.create_timer(0.5, self._follow_publishers, clock=Clock(clock_type=ClockType.STEADY_TIME))
+            self._subscribe_to_info("info", QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT))
+        self._followed_at = -math.inf
 
-    def _subscribe_to_info(self, qos: QoSProfile) -> None:
-        self._node.create_subscription(self._messages.AudioInfo, self._info_topic, self._on_info, qos)
+    def get(self, timeout: float, longest: float) -> AudioBlock | None:
+        if time.monotonic() > self._followed_at + LOOK:
+            self._followed_at = time.monotonic()
+            self._follow_publishers()
+        self._receiver.receive(0.0 if self.queue else timeout)
+        return self.queue.get(0.0, longest)
+
+    def _subscribe_to_info(self, role: str, qos: QoSProfile) -> None:
+        self._receiver.subscribe(role, self._messages.AudioInfo, self._info_topic, self._on_info, qos)
 
     def _follow_publishers(self) -> None:
         if self._awaits_latch:  # A latched subscriber cannot hear an old audio_capture, and a plain one may wait 5 s.
             infos = self._node.get_publishers_info_by_topic(self._info_topic)
             if any(info.qos_profile.durability == LATCHED.durability for info in infos):
                 self._awaits_latch = False
-                self._subscribe_to_info(LATCHED)
+                self._subscribe_to_info("latched info", LATCHED)
         topics = (f"{self._topic}_stamped", self._topic)
         offers = [(topic, offer) for topic in topics for offer in self._node.get_publishers_info_by_topic(topic)]
         usable = [(topic, offer) for kind in self._types for topic, offer in offers if offer.topic_type == kind]
@@ -100,11 +108,9 @@ class TopicInput(LiveInput):
             )
             self.problem = Status(ERROR, "no publisher", f"nothing publishes {self._topic}; {advice}")
         if choice and choice != self._choice:
-            if self._subscription:
-                self._node.destroy_subscription(self._subscription)
             self._choice, self.name, self._broken = choice, choice[0], True
             qos = QoSProfile(depth=DEPTH, reliability=choice[2])
-            self._subscription = self._node.create_subscription(self._types[choice[1]], choice[0], self._on_audio, qos)
+            self._receiver.subscribe("audio", self._types[choice[1]], choice[0], self._on_audio, qos)
         if choice and self.problem and self.problem.state in ("no publisher", "wrong message type"):
             self.problem = None
 

@@ -41,7 +41,7 @@ class InputNode(BaseNode):
         self._gap_at = self._dropped_at = -math.inf
 
     def work(self) -> None:
-        block = self.input.queue.get(CHECK, CATCH_UP)
+        block = self.input.get(CHECK, CATCH_UP)
         started = time.monotonic()
         if block:
             try:

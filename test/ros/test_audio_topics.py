@@ -85,7 +85,7 @@ def test_each_reason_for_silence_has_its_own_status_and_is_logged_once(graph, so
     graph.says("no audio")
     assert not sources[-1].poses
     for words in ("no publisher", "no format yet", "format:=wave", "dead microphones", "working"):
-        assert process.log.count(words) == 1
+        assert sum(words in line and "no longer" not in line for line in process.log.splitlines()) == 1
 
 
 def test_the_format_changes_in_mid_run(graph, sources):
