@@ -122,12 +122,11 @@ def examples(scenes):
             for count, step in enumerate(steps):
                 if count == 9:
                     matcher.clear()  # so that first decisions are well represented
-                if step is None:
-                    matcher.pause()
-                    continue
-                match = matcher.push(step)
-                cues.append(match.cues)
-                facts.append((number, kind, match.spot == index))
+                matcher.pause(step is None)  # a pause of 0 has every step scored, whatever the present weights say
+                if step is not None:
+                    match = matcher.push(step)
+                    cues.append(match.cues)
+                    facts.append((number, kind, match.spot == index))
     return np.array(cues), *np.array(facts).T
 
 

@@ -31,8 +31,8 @@ class Decision(NamedTuple):
 class Classifier:
     """Turns audio into `Decision`s: one for every 128 ms, or with one of the paper's methods for every frame.
 
-    Given the `localizer` that hears the same audio, and made together with it, it uses that one's spectra where it
-    can. Call `process` and `skip` after the localizer's.
+    Given the `localizer` that hears the same audio, and made together with it, the default method uses that one's
+    spectra. Call `process` and `skip` after the localizer's.
     """
 
     def __init__(

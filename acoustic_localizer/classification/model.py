@@ -1,5 +1,6 @@
 """The trained places of one array, and their file: an .npz of plain arrays with a JSON header."""
 
+import io
 import json
 import unicodedata
 from collections.abc import Iterator
@@ -78,7 +79,7 @@ class Model:
             with replacing(Path(path).expanduser()) as file:
                 model = cls.load(path, array, missing_ok=True)
                 yield model
-                model._write(file)
+                file.write(model._encode())
         except OSError as error:
             raise InputError(f"cannot save the model {path}: {error.strerror or error}") from None
 
@@ -122,7 +123,7 @@ class Model:
         shapes = (4, len(self.pairs), features.BINS), (3, len(paper.FEATURES), lags), (), (2, 4)
         return dict(zip(Statistics._fields, shapes))
 
-    def _write(self, file: BinaryIO) -> None:
+    def _encode(self) -> bytes:
         header = {
             "format": FORMAT,
             "version": VERSION,
@@ -141,7 +142,8 @@ class Model:
             for name, shape in self._shapes().items()
         }
         text = json.dumps(header, default=lambda value: value.tolist(), allow_nan=False)
-        np.savez(file, header=np.array(text.encode()), **tables)
+        np.savez(content := io.BytesIO(), header=np.array(text.encode()), **tables)
+        return content.getvalue()
 
     @classmethod
     def _read(cls, file: BinaryIO) -> "Model":

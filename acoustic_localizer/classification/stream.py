@@ -15,6 +15,7 @@ from .paper import Correlations
 from .resampling import Resampler
 
 HOP = FRAME / RATE  # seconds
+SPACING = RATE / FRAME  # Hz
 HOPS_PER_STEP = 4
 STEP = HOP * HOPS_PER_STEP  # seconds
 FRAMES = FRAMES_PER_HOP * HOPS_PER_STEP
@@ -32,19 +33,26 @@ class Step(NamedTuple):
 
 
 class Stream:
-    """Makes `Step`s, from the spectra of `localizer` if they have the model's bins, and otherwise from its own."""
+    """Makes `Step`s, from the spectra of `localizer` if there is one, and otherwise from its own.
+
+    Frames last 32 ms at any rate, so spectra are resampled by taking the nearest bins. The `paper`'s features are
+    lags in samples, so for them the audio itself is resampled.
+    """
 
     def __init__(
         self, array: MicrophoneArray, pairs: np.ndarray, sample_rate: float, paper: bool = False, localizer: Any = None
     ) -> None:
         check_rate(sample_rate)
         self.sample_rate, self._array = sample_rate, array
-        self._bins = int(np.searchsorted(FREQUENCIES, 0.47 * sample_rate))
-        direct = sample_rate == RATE or (sample_rate % RATE == 0 and not paper)
-        self._shared = direct and not paper and localizer is not None
+        direct = sample_rate == RATE or not paper
+        self._shared = not paper and localizer is not None
         if self._shared:
             localizer.listeners.append(self._hear)
         self._front_end = FrontEnd(len(array), sample_rate if direct else RATE)
+        heard = self._front_end.frequencies
+        self._bins = int(np.searchsorted(FREQUENCIES, min(heard[-1] + SPACING, 0.47 * sample_rate)))
+        nearest = np.abs(heard[:, None] - FREQUENCIES[: self._bins]).argmin(axis=0)
+        self._nearest = slice(self._bins) if np.array_equal(nearest, range(self._bins)) else nearest
         self._health = localizer.health if self._shared else ChannelHealth(self._front_end, len(array))
         self._aligner = SlotAligner(array)
         self._resampler = None if direct else Resampler(len(array), sample_rate, RATE)
@@ -128,15 +136,15 @@ class Stream:
                 self._correlations.extend(self._paper.push(frames))
 
     def _hear(self, hops: Hops) -> None:
-        start, count, bins = 0, len(hops.power), self._bins
+        start, count, bins = 0, len(hops.power), self._nearest
         while start < count:
             stop = min(count, start + FRAMES - self._filled)
             rows = slice(self._filled, self._filled + stop - start)
-            spectra = hops.spectra[start:stop, :, :bins].swapaxes(0, 1)
+            spectra = hops.spectra[start:stop, :, bins].swapaxes(0, 1)
             self._spectra[0, :, rows], self._spectra[1, :, rows] = spectra.real, spectra.imag
-            self._powers[0, rows] = hops.power[start:stop, :bins]
-            self._powers[1, rows] = hops.past[start:stop, 0, :bins]
-            self._powers[2, rows] = hops.noise[:bins]
+            self._powers[0, rows] = hops.power[start:stop, bins]
+            self._powers[1, rows] = hops.past[start:stop, 0, bins]
+            self._powers[2, rows] = hops.noise[bins]
             start, self._filled = stop, rows.stop % FRAMES
             if not self._filled:
                 end = hops.end - (count - stop) // FRAMES_PER_HOP * self._front_end.hop
@@ -146,8 +154,8 @@ class Stream:
         weights, sounding = weigh(*self._powers.reshape(3, HOPS_PER_STEP, FRAMES_PER_HOP, -1))
         sums = self._stokes.sum(self._spectra, weights.reshape(FRAMES, -1)) if sounding.any() else None
         if sums is not None and self._health.faults:
-            usable = np.isin(self._pairs, self._working()).all(axis=1)
-            sums, sounding = (sums * usable[:, None], sounding) if usable.any() else (None, sounding & False)
+            usable = np.isin(self._pairs, self._working()).min(axis=1, keepdims=True)
+            sums, sounding = (sums * usable, sounding) if usable.any() else (None, sounding & False)
         correlations = np.array(self._correlations[:HOPS_PER_STEP]) if self._paper else None
         del self._correlations[:HOPS_PER_STEP]
         return Step(time, sounding, sums, correlations)

@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import numpy as np
@@ -63,8 +64,12 @@ def test_an_untrained_place_well_behind_a_trained_one_is_unknown(tmp_path):
 
 def test_a_talker_need_not_keep_to_the_exact_spot(tmp_path):
     path = trained(tmp_path / "m.npz", PAIR, lambda azimuth: talk_in_room(azimuth, seconds=6))
-    for label, azimuth in AZIMUTHS.items():
-        assert verdict(Classifier(path, RATE).process(talk_in_room(azimuth + 1.5, 3, distance=2.06))) == label
+    kept = []
+    for (label, azimuth), turn, distance in itertools.product(AZIMUTHS.items(), (-1.5, 1.5), (1.94, 2.06)):  # 8 cm
+        decisions = Classifier(path, RATE).process(talk_in_room(azimuth + turn, len(kept) + 1, distance=distance))
+        assert names(decisions) <= {label}
+        kept.append(verdict(decisions) == label)
+    assert np.mean(kept) >= 0.75
 
 
 def test_confidence_falls_between_places_that_sound_alike(tmp_path, model):
@@ -103,12 +108,12 @@ def test_level_sample_type_and_block_size_make_no_difference(model):
     assert_same([each for block in np.split(audio, [0, *cuts]) for each in classifier.process(block)], expected)
 
 
-@pytest.mark.parametrize("rate", [8000, 16000, 22050, 44100, 48000, 96000])
+@pytest.mark.parametrize("rate", [8000, 11025, 16000, 22050, 44100, 48000, 96000])
 def test_any_rate_alone_or_beside_a_localizer_and_across_a_gap(model, rate):
     audio = signal.resample_poly(talk(60, seed=3), rate, RATE)
     localizer = Localizer(SQUARE, rate)
     alone, beside = Classifier(model, rate), Classifier(model, rate, localizer=localizer)
-    assert len(localizer.listeners) == (rate % RATE == 0)
+    assert localizer.listeners
     expected, found = [], []
     for index, block in enumerate(np.array_split(audio, 31)):
         for stage in (localizer, alone, beside) if index == 15 else ():

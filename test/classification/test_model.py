@@ -17,12 +17,11 @@ from acoustic_localizer.config import MAX_LABELS, ClassifierConfig
 
 WRITER = """
 import dataclasses, os, sys
-import numpy as np
 from acoustic_localizer.classification import Model
 path, name, count = sys.argv[1:]
 array = Model.load(path).array
 if name == "killed":
-    np.savez = lambda file, **tables: (file.write(b"half"), file.flush(), os.kill(os.getpid(), 9))
+    os.fsync = lambda draft: (os.ftruncate(draft, 1000), os.kill(os.getpid(), 9))
 for index in range(int(count)):
     with Model.edit(path, array) as model:
         model.places[f"{name}{index}"] = dataclasses.replace(model.places["sofa"], label=f"{name}{index}")

@@ -3,12 +3,14 @@
 import csv
 import io
 import json
+import os
+import subprocess
 
 import numpy as np
 import pytest
 import soundfile
 from bags import write_bag
-from commands import refusal, run
+from commands import COMMAND, refusal, run
 from places import AZIMUTHS, RATE, talk
 
 from acoustic_localizer import MicrophoneArray
@@ -105,3 +107,13 @@ def test_refusals_name_the_cause_and_change_nothing(tmp_path, model):
     )
     assert "did you mean 'sofa'" in refusal("train", "--forget", "sof", "--model", model)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_trains_and_names_live_from_a_known_device(tmp_path, microphone):
+    def listen(*words):
+        command = [*COMMAND, *words, "--model", str(tmp_path / "m.npz"), "--seconds", "3"]
+        return subprocess.run(command, env=os.environ | microphone.env, capture_output=True, text=True, timeout=90)
+
+    microphone.plug_in(np.concatenate([whole_stream(40, seed) for seed in range(24)]))
+    assert "trained 'sofa'" in listen("train", "--label", "sofa").stdout
+    assert "'sofa': " in listen("classify").stdout
