@@ -191,8 +191,8 @@ def main():
     args = parser.parse_args()
     readers = voices(args.data, 0)
     cues, scenes, kinds, right = examples(simulate(seed, readers) for seed in range(args.scenes))
-    held = scenes % 4 == 0
-    print(f"{len(cues)} decisions; on the quarter of the scenes left out of a first fit:")
+    held = scenes % 3 == 0
+    print(f"{len(cues)} decisions; on the third of the scenes left out of a first fit:")
     report(*fit(cues[~held], kinds[~held], right[~held]), cues[held], kinds[held], right[held])
     write(*fit(cues, kinds, right))
 
