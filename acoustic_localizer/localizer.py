@@ -74,7 +74,9 @@ class Localizer:
                 self._leave_out_faults()
             for end, detections in self._search.push(hops, self._microphones):
                 time = end / self.sample_rate + self._skipped
-                reports.append(self._reporter.report([] if self._deaf or time < self._muted_until else detections, time))
+                reports.append(
+                    self._reporter.report([] if self._deaf or time < self._muted_until else detections, time)
+                )
         return reports
 
     def skip(self, seconds: float) -> None:

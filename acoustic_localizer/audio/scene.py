@@ -46,7 +46,9 @@ def voice(seconds: float, sample_rate: int, rng: np.random.Generator) -> np.ndar
     total, pitch = round(seconds * sample_rate), rng.uniform(100, 220)
     parts = []
     while sum(map(len, parts)) < total:
-        parts.append(rng.uniform(0.5, 1) * _syllable(int(rng.uniform(0.13, 0.26) * sample_rate), sample_rate, pitch, rng))
+        parts.append(
+            rng.uniform(0.5, 1) * _syllable(int(rng.uniform(0.13, 0.26) * sample_rate), sample_rate, pitch, rng)
+        )
         parts.append(np.zeros(int(rng.uniform(0.01, 0.1) * sample_rate)))
     signal = np.concatenate(parts)[:total]
     return signal / signal.std()

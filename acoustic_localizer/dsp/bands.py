@@ -1,4 +1,4 @@
-"""What is new in each band of a hop: its phase at every microphone, and cues to whether it came straight here."""
+"""What is new in the sound, band by band: phases at the microphones, and cues to whether it came straight here."""
 
 from typing import NamedTuple
 
@@ -8,54 +8,82 @@ from .frontend import BINS_PER_BAND, FRAMES_PER_HOP, Hops, Microphones
 
 ECHO = np.float32([0.5, 0.2])  # how much of each average of past power is expected to ring on
 NOISE = np.float32(1.5)  # the quietest period lies this far below the background's mean
-SURPRISING = np.float32(2.5)  # times the expected power
-LEAST_SURPRISES = 6  # a hop with fewer such bins holds only background and echoes, and is not searched
-CUES = 4 * FRAMES_PER_HOP * BINS_PER_BAND + 1
+SURPRISING = np.float32(2.0)  # times the expected power
+LEAST_SURPRISES = 7  # a hop with fewer such bins holds only background and echoes
+FRAMES = 2 * FRAMES_PER_HOP  # of a window
+CELLS = FRAMES * BINS_PER_BAND  # of one band in one window
+CUES = 3 * CELLS
 
-_BAND_SUM = np.ones(BINS_PER_BAND, np.complex64)
-_LEAST_CUE, _TINY, _ONE = np.float32([0.01, 1e-30, 1])
+_LEAST_CUE, _MOST_SURPRISE, _TINY = np.float32([0.01, 1e4, 1e-20])
+_EACH_CELL = np.ones(CELLS, np.float32)
 
 
 class Bands(NamedTuple):
-    """The hops of a batch that hold something new."""
+    """Windows of two hops. A cell's surprise is its power over what echoes and background would have given it."""
 
-    hops: list[int]  # their places in the batch
-    phases: np.ndarray  # (hops, microphones, bands), of unit magnitude
-    cues: np.ndarray  # (hops, bands, CUES): logarithms of ratios, so the level does not matter
+    hops: list[int]  # the place in the batch of each window's last hop
+    cells: np.ndarray  # (windows, bands, microphones, CELLS): phases, scaled by the root of the surprise
+    surprise: np.ndarray  # (windows, bands), summed over the cells
+    cues: np.ndarray  # (windows, bands, CUES): logarithms of ratios, so the level does not matter; surprises first
 
 
-def new_sound(hops: Hops, microphones: Microphones = slice(None)) -> Bands | None:
-    """Merge each band's bins, each divided by the power that echoes and background would have given it anyway."""
-    spectra, power, past = hops.spectra, hops.power, hops.past
-    expected = ECHO @ past
-    expected += NOISE * hops.noise
-    surprising = (power > SURPRISING * expected).reshape(-1, FRAMES_PER_HOP * power.shape[1])
-    chosen = [hop for hop, row in enumerate(surprising) if np.count_nonzero(row) >= LEAST_SURPRISES]
-    if not chosen:
-        return None
-    if len(chosen) < len(surprising):
-        frames = [FRAMES_PER_HOP * hop + frame for hop in chosen for frame in range(FRAMES_PER_HOP)]
-        spectra, power, past, expected = spectra[frames], power[frames], past[frames], expected[frames]
-    spectra = spectra[:, microphones]
-    count, bands = len(chosen), power.shape[1] // BINS_PER_BAND
-    expected += np.float32(1e-4) * power
-    ratios = np.empty((4, *power.shape), np.float32)
-    np.divide(power, expected, out=ratios[0])
-    np.divide(past[:, 0], expected, out=ratios[1])
-    np.divide(hops.noise, expected, out=ratios[2])
-    by_hop = power.reshape(count, -1)
-    np.multiply(by_hop, by_hop.shape[1] / by_hop.sum(axis=1, keepdims=True), out=ratios[3].reshape(count, -1))
+def by_band(values: np.ndarray, order: tuple[int, ...]) -> np.ndarray:
+    """Transpose `values` as if each band's bins on the last axis were one item, which copies several times faster."""
+    whole = values.view(f"V{BINS_PER_BAND * values.itemsize}")
+    return np.ascontiguousarray(whole.transpose(order)).view(values.dtype)
 
-    crossed = spectra * (spectra[:, :1].conj() * np.reciprocal(expected)[:, None])
-    crossed = np.dot(crossed.reshape(-1, BINS_PER_BAND), _BAND_SUM).reshape(count, FRAMES_PER_HOP, -1, bands)
-    merged = crossed[:, 0] + crossed[:, 1]
-    sizes = np.abs(merged)
-    sizes += _TINY
 
-    cues = np.empty((count, bands, CUES), np.float32)
-    cues[:, :, 1:] = ratios.reshape(4, count, FRAMES_PER_HOP, bands, -1).transpose(1, 3, 0, 2, 4).reshape(count, bands, -1)
-    surprise = cues[:, :, 1 : 1 + FRAMES_PER_HOP * BINS_PER_BAND].sum(axis=2)
-    coherence = np.square(sizes).sum(axis=1) / (sizes[:, 0] * surprise + _TINY)
-    cues[:, :, 0] = np.abs(_ONE - coherence)
-    cues += _LEAST_CUE
-    return Bands(chosen, merged * np.reciprocal(sizes), np.log(cues, out=cues))
+def phase_cells(spectra: np.ndarray, scale: np.ndarray, frames: int) -> np.ndarray:
+    """(windows * frames, microphones, bins) at the magnitudes in `scale`, as (windows, bands, microphones, cells)."""
+    magnitudes = np.abs(spectra)
+    magnitudes += _TINY
+    phases = spectra * np.divide(scale[:, None], magnitudes, out=magnitudes)
+    return by_band(phases.reshape(-1, frames, *spectra.shape[1:]), (0, 3, 2, 1))
+
+
+class Onsets:
+    """Picks the windows worth searching. A new sound gets one at once, and while it goes on they do not overlap."""
+
+    def __init__(self) -> None:
+        self._last: tuple[np.ndarray, ...] = ()  # the spectra, power and expected power of the hop before
+        self._searched = True  # a window ended there
+        self._waiting = False  # it was surprising, and is in no window yet
+
+    def restart(self) -> None:
+        self._searched, self._waiting = True, False
+
+    def push(self, hops: Hops, microphones: Microphones) -> Bands | None:
+        expected = ECHO @ hops.past
+        expected += NOISE * hops.noise
+        surprising = hops.power > SURPRISING * expected
+        batch, chosen, parts = (hops.spectra, hops.power, expected), [], []
+        for at in range(0, len(expected), FRAMES_PER_HOP):
+            span = slice(at, at + FRAMES_PER_HOP)
+            hop = batch[0][span], batch[1][span], batch[2][span]
+            self._waiting = self._waiting or np.count_nonzero(surprising[span]) >= LEAST_SURPRISES
+            self._searched = self._waiting and not self._searched
+            if self._searched:
+                chosen.append(at // FRAMES_PER_HOP)
+                parts += self._last, hop
+                self._waiting = False
+            self._last = hop
+        if not chosen:
+            return None
+        spectra, power, expected = map(np.concatenate, zip(*parts))
+        return self._describe(chosen, spectra[:, microphones], power, expected, hops.noise)
+
+    @staticmethod
+    def _describe(
+        hops: list[int], spectra: np.ndarray, power: np.ndarray, expected: np.ndarray, noise: np.ndarray
+    ) -> Bands:
+        count, bins = len(hops), power.shape[1]
+        expected += power / _MOST_SURPRISE
+        ratios = np.empty((3, *power.shape), np.float32)
+        surprise = np.divide(power, expected, out=ratios[0])
+        np.divide(noise, expected, out=ratios[1])
+        power = power.reshape(count, -1)
+        np.divide(power, np.add.reduce(power, 1, keepdims=True) / power.shape[1], out=ratios[2].reshape(count, -1))
+        cells = phase_cells(spectra, np.sqrt(surprise), FRAMES)
+        cues = by_band(ratios.reshape(3, count, FRAMES, bins), (1, 3, 0, 2)).reshape(count, -1, CUES)
+        cues += _LEAST_CUE
+        return Bands(hops, cells, cues[:, :, :CELLS] @ _EACH_CELL, np.log(cues, out=cues))

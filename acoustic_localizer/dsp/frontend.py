@@ -43,6 +43,7 @@ class FrontEnd:
         bands = round((min(HIGHEST, 0.47 * sample_rate) - LOWEST) / spacing) // BINS_PER_BAND
         self._bins = slice(first, first + bands * BINS_PER_BAND)
         self.frequencies = np.arange(first, self._bins.stop) * spacing
+        self._real, self._imaginary = (np.s_[:, 2 * first + part : 2 * self._bins.stop : 2] for part in (0, 1))
         self._window = (np.sin(np.pi * np.arange(2 * step) / (2 * step)) ** 2 / step).astype(np.float32)
         self._framer = Framer(microphones, 2 * step, step, FRAMES_PER_HOP, PERIOD)
         self._past = Averages(ECHO_KEEPS, len(self.frequencies), FRAMES_PER_HOP * PERIOD)
@@ -79,6 +80,6 @@ class FrontEnd:
             self.dropout_at = end
         spectra = fft.rfft(frames * self._window, self._size)
         parts = self._heard @ np.square(spectra.view(np.float32))
-        power = parts[:, 2 * self._bins.start : 2 * self._bins.stop : 2] + TINY
-        power += parts[:, 2 * self._bins.start + 1 : 2 * self._bins.stop : 2]
+        power = parts[self._real] + parts[self._imaginary]
+        power += TINY
         return Hops(spectra[:, :, self._bins], power, self._past.push(power), self._noise.level, end, frames)

@@ -13,6 +13,8 @@ class Detection(NamedTuple):
     probability: float  # that a source is there
     variance: float  # of `point` along each axis, if one is
     voice: float = 1.0  # the probability that the sound is speech
+    unbiased: Vector | None = None  # a noisier point that echoes move less, for long averages
+    worth: float = 1.0  # its weight in them
 
 
 class Moment(NamedTuple):

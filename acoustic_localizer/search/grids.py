@@ -31,22 +31,27 @@ class Grid:
             run = np.take_along_axis(around, first[:, None] + np.arange(3), axis=1)
             runs.append(np.where(run < 0, around[:, 2:3], run))
         self.runs = np.stack(runs, axis=1)  # (points, axes, 3)
-        self._steps = (self.points[self.runs[..., 2]] - self.points[self.runs[..., 0]]) / 2
-        self._anchors = self.points + (self.points[self.runs[..., 1]] - self.points[:, None]).sum(axis=1)
-        self.spacing = float(np.median(np.linalg.norm(self._steps, axis=2)))
+        along = (self.points[self.runs[..., 2]] - self.points[self.runs[..., 0]]) / 2
+        squares = np.square(along).sum(axis=2, keepdims=True)
+        self.spacing = float(np.sqrt(np.median(squares)))
+        # Where the axes are not square to each other, a step along one must leave the others' readings alone.
+        self.steps = squares * np.linalg.solve(along @ along.transpose(0, 2, 1) + 1e-12 * np.eye(len(runs)), along)
+        here = np.arange(len(self.points))[:, None]
+        inward = (self.runs[..., 0] == here).astype(int) - (self.runs[..., 2] == here)
+        self.anchors = self.points + (inward[..., None] * self.steps).sum(axis=1)
 
     def __len__(self) -> int:
         return len(self.points)
 
-    def refine(self, index: int, values: np.ndarray) -> tuple[float, float, float]:
+    def refine(self, index: int, values: np.ndarray, stretch: float = 1.0) -> tuple[float, float, float]:
         """The top, between the points, of the peak that `values` have at `index`."""
-        x, y, z = self._anchors[index].tolist()
+        x, y, z = self.anchors[index].tolist()
         runs = values.take(self.runs[index]).tolist()
-        for (before, middle, after), (dx, dy, dz) in zip(runs, self._steps[index].tolist()):
+        for (before, middle, after), (dx, dy, dz) in zip(runs, self.steps[index].tolist()):
             slope, bend = after - before, 2 * (2 * middle - before - after)
             shift = slope / bend if bend > abs(slope) else (slope > 0) - (slope < 0)
             x, y, z = x + shift * dx, y + shift * dy, z + shift * dz
-        return x, y, z
+        return stretch * x, stretch * y, stretch * z
 
     def maxima(self, values: np.ndarray, threshold: float) -> np.ndarray:
         """The local maxima above `threshold`, highest first."""

@@ -25,7 +25,9 @@ def beamform(correlation: np.ndarray, energy: np.ndarray) -> np.ndarray:
     return 2 * correlation + energy
 
 
-def exact_sums(signals: np.ndarray, sample_rate: float, times: np.ndarray, margin: int) -> tuple[np.ndarray, np.ndarray]:
+def exact_sums(
+    signals: np.ndarray, sample_rate: float, times: np.ndarray, margin: int
+) -> tuple[np.ndarray, np.ndarray]:
     """V_C and V_E for each row of `times`, over (microphones, samples) less `margin` samples at each end."""
     count, length = signals.shape
     phases = int(np.ceil(EXACT_RATE / sample_rate))

@@ -99,7 +99,9 @@ class PaperSearch:
             beyond_chance = beamform(correlation, energy) - typical
         return beyond_chance / ((count - 1) * typical + 1e-20)
 
-    def _beyond_side_lobes(self, tops: np.ndarray, scores: np.ndarray, times: np.ndarray) -> Iterator[tuple[int, float]]:
+    def _beyond_side_lobes(
+        self, tops: np.ndarray, scores: np.ndarray, times: np.ndarray
+    ) -> Iterator[tuple[int, float]]:
         """The maxima that pass the threshold without the side lobes of higher ones, each with its score."""
         low, high = self._frequencies[[0, -1]]
         lags, left = self._fast.differences(times), scores

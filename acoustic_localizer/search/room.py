@@ -17,7 +17,7 @@ SPACING = 0.2  # metres
 WIDE_BAND = 250.0, 4000.0  # Hz
 MOST_PAIRS = 48  # the closest, whose signals are most alike
 CANDIDATES = 4
-AROUND = np.array(list(product(np.linspace(-1, 1, 5), repeat=3)))
+AROUND = np.array(list(product(np.linspace(-1, 1, 6), repeat=3)))
 
 
 class RoomSearch(PaperSearch):
@@ -74,10 +74,12 @@ class RoomSearch(PaperSearch):
 
     def _best(self, spectra: np.ndarray, correlations: np.ndarray) -> tuple[np.ndarray, float]:
         cells = self._table @ ndimage.maximum_filter1d(correlations, self._cell).ravel()
-        centres = self.grid.points[np.argpartition(-cells, min(3, len(cells) - 1))[:3]]
-        for reach in SPACING * np.array([0.5, 0.15, 0.04]):
+        count = min(3 if self._method == "default" else 30, len(cells) - 1)  # a narrow band's peaks are less distinct
+        centres = self.grid.points[np.argpartition(-cells, count)[:count]]
+        for reach in SPACING * np.array([0.42, 0.14, 0.04]):
             points = (centres[:, None] + reach * AROUND).reshape(-1, 3).clip(*self._corners)
             times = travel_times(points, self._array.positions)
-            scores = self._exact(spectra, times) if self._margin else self._fast.table(times) @ correlations.ravel()
+            exact = self._margin and len(centres) == 1
+            scores = self._exact(spectra, times) if exact else self._fast.table(times) @ correlations.ravel()
             centres = points[None, scores.argmax()]
         return centres[0], float(scores.max())

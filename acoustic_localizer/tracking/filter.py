@@ -5,12 +5,15 @@ import math
 import numpy as np
 
 from ..report import Vector
+from ..search.detection import Detection
 
 DRIFT = 2e-5  # variance a second of a source that stands still
 ACCELERATION = 0.08  # variance a second of the velocity of one that walks
 PACE = 0.06  # variance of a new source's velocity: 14 degrees a second
 COAST = 0.8  # seconds for which a velocity is trusted
 SWITCH = 0.04  # starts and stops a second
+MEMORY = 20.0  # seconds over which a still source's direction is averaged
+RESTLESS = 5.0  # times a second that the average of a walking one is forgotten
 WALKING = 0.1  # the share of new sources that move
 
 
@@ -31,8 +34,10 @@ class MotionFilter:
     every axis.
     """
 
-    def __init__(self, point: Vector, variance: float, time: float) -> None:
-        self.point = self._still = self._moving = point
+    def __init__(self, detection: Detection, time: float) -> None:
+        self.point = self._average = detection.unbiased or detection.point
+        self._still = self._moving = detection.point
+        self._worth, variance = detection.worth * detection.probability, detection.variance
         self._velocity: Vector = (0.0, 0.0, 0.0)
         self.variance = self._still_variance = variance
         self._covariance = variance, 0.0, PACE  # of the moving point, between it and the velocity, of the velocity
@@ -46,7 +51,7 @@ class MotionFilter:
         growth = DRIFT * elapsed + self.walking * ahead * (ahead * self._covariance[2] + ACCELERATION * elapsed**2 / 3)
         return advanced(self.point, self._velocity, self.walking * ahead), self.variance + growth
 
-    def update(self, point: Vector, variance: float, weight: float, time: float) -> None:
+    def update(self, detection: Detection, weight: float, time: float) -> None:
         """Take in a measurement that is this source's with probability `weight`."""
         elapsed, self.time = time - self.time, time
         ahead, switched = COAST * elapsed / (COAST + elapsed), min(SWITCH * elapsed, 0.1)
@@ -62,21 +67,28 @@ class MotionFilter:
         still_spread = self._still_variance + DRIFT * elapsed
         still_spread += stopped * (spread - still_spread + (1 - stopped) * math.dist(self._still, moving) ** 2 / 2)
 
-        variance /= weight
+        point, variance = detection.point, detection.variance / weight
         still_total, total = still_spread + variance, spread + variance
         misses = math.dist(point, still) ** 2 / still_total - math.dist(point, moving) ** 2 / total
         odds = walking / (1 - walking) * still_total / total * math.exp(max(min(misses / 2, 1.5), -1.5))
         self.walking = min(odds / (1 + odds), 0.999)
 
-        self._still, self._still_variance = toward(still, point, still_spread / still_total), still_spread * variance / still_total
+        self._still, self._still_variance = (
+            toward(still, point, still_spread / still_total),
+            still_spread * variance / still_total,
+        )
         self._moving = toward(moving, point, spread / total)
         self._velocity = advanced(advanced(self._velocity, point, shared / total), moving, -shared / total)
         self._covariance = spread * variance / total, shared * variance / total, pace - shared * shared / total
-        self.point = toward(self._still, self._moving, self.walking)
+        self._worth = (
+            self._worth * math.exp(-elapsed * (1 / MEMORY + RESTLESS * self.walking**2)) + weight * detection.worth
+        )
+        self._average = toward(self._average, detection.unbiased or point, weight * detection.worth / self._worth)
+        self.point = toward(self._average, self._moving, self.walking)
         self.variance = self._still_variance + self.walking * (self._covariance[0] - self._still_variance)
 
     def turn(self, matrix: np.ndarray, shift: np.ndarray) -> None:
         """Change coordinates: points become `matrix @ point + shift`."""
-        turned = np.array([self._still, self._moving, self.point, self._velocity]) @ matrix.T
-        turned[:3] += shift
-        self._still, self._moving, self.point, self._velocity = map(tuple, turned.tolist())
+        turned = np.array([self._still, self._moving, self._average, self.point, self._velocity]) @ matrix.T
+        turned[:4] += shift
+        self._still, self._moving, self._average, self.point, self._velocity = map(tuple, turned.tolist())

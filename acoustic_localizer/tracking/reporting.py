@@ -58,7 +58,9 @@ class Reporter:
         tracks = [
             track
             for track in self._tracker.tracks
-            if time - track.heard < HOLD and track.log_odds - FADE * (time - track.heard) > threshold and not track.ignored
+            if time - track.heard < HOLD
+            and track.log_odds - FADE * (time - track.heard) > threshold
+            and not track.ignored
         ]
         if len(tracks) > 1:
             tracks.sort(key=lambda track: -track.evidence.strength(time))
@@ -85,7 +87,9 @@ class Reporter:
         activity = 1.0 if silence < ACTIVE else math.exp(1 - silence / ACTIVE)
         return self._placed(track.id, point, track.side, logistic(track.log_odds - FADE * silence), deviation, activity)
 
-    def _placed(self, id: int, point: Vector, side: float, confidence: float, deviation: float, activity: float) -> Source:
+    def _placed(
+        self, id: int, point: Vector, side: float, confidence: float, deviation: float, activity: float
+    ) -> Source:
         direction, position = self._space.direction(point, side), point if self._space.is_room else None
         if self._orientation is not None:
             direction = tuple((self._orientation @ direction).tolist())

@@ -18,7 +18,11 @@ class Evidence:
 
     def add(self, weight: float, variance: float, time: float) -> None:
         elapsed, self._time = self._time - time, time
-        quick, medium, slow = math.exp(elapsed / MEMORIES[0]), math.exp(elapsed / MEMORIES[1]), math.exp(elapsed / MEMORIES[2])
+        quick, medium, slow = (
+            math.exp(elapsed / MEMORIES[0]),
+            math.exp(elapsed / MEMORIES[1]),
+            math.exp(elapsed / MEMORIES[2]),
+        )
         precision = weight**3 * 0.005 / (variance + 0.0005)
         a, b, c, d, e, f = self.sums
         self.sums = [
@@ -32,7 +36,7 @@ class Evidence:
 
 class Track:
     def __init__(self, detection: Detection, time: float) -> None:
-        self.filter = MotionFilter(detection.point, detection.variance, time)
+        self.filter = MotionFilter(detection, time)
         self.evidence = Evidence()
         self.id = 0  # given when it is first reported
         self.born = self.onset = self.heard = time  # `onset` and `heard` bound its latest run of sound

@@ -46,7 +46,7 @@ class Tracker:
                 track = Track(detection, time)
                 self.tracks.append(track)
             else:
-                track.filter.update(detection.point, detection.variance, weight, time)
+                track.filter.update(detection, weight, time)
             track.credit(detection, weight, time)
             track = self._merge(track)
             self._judge(track, self._features(track, detection, weight, time), time)
