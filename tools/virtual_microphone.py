@@ -38,10 +38,10 @@ class VirtualMicrophone:
         self.unplug()
         self._folder.cleanup()
 
-    def list_as(self, name, others=()):
+    def list_as(self, name, others=(), definition="type pulse; device array.monitor"):
         """Name the microphone, and put other devices, which are always there and silent, before it in the list."""
         lines = [f"pcm.{other} {{ type null; hint {{ show on }} }}" for other in others]
-        lines.append(f"pcm.{name} {{ type pulse; device array.monitor; hint {{ show on }} }}")
+        lines.append(f"pcm.{name} {{ {definition}; hint {{ show on }} }}")
         lines.append("pcm.broken { type file }")  # PortAudio 19.6 aborts if every device that it tries opens.
         (self.folder / "new.conf").write_text("\n".join(lines) + "\n")
         (self.folder / "new.conf").replace(self.folder / "asound.conf")

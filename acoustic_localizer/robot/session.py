@@ -10,6 +10,7 @@ from ..calibration.slots import SlotAligner
 from ..classification import LOST, Classifier, Decision, Pose
 from ..config import LocalizerConfig, ModelConfig
 from ..dsp.frontend import FRAMES_PER_HOP, STEP
+from ..errors import InputError
 from ..geometry import MicrophoneArray
 from ..localizer import Localizer
 from ..report import Report, Source
@@ -17,6 +18,7 @@ from .reordering import Reordering
 from .status import ERROR, OK, WARN, Status
 
 FORGET = 60.0  # seconds of pretended gap, after which no track is left
+RETRY = 2.0  # seconds
 QUIET = 5.0  # seconds without a source that make a quiet room
 PIECE = 0.04  # seconds of audio, at most, that share one pose
 LAG = 0.024  # seconds from the middle of the audio behind a report to its end
@@ -55,6 +57,7 @@ class Session:
         self.localizer: Localizer | None = None
         self.classifier: Classifier | None = None
         self.format = (0, 0)  # sample rate and stream channels
+        self._refusal = (self.format, 0.0, "")  # a format, when it was refused, and why
         self._end = 0.0  # of the last block, on the input's clock
         self._heard_at = -math.inf  # on the localizer's
         self._placed = self._withheld = False
@@ -67,7 +70,7 @@ class Session:
     def hear(self, block: AudioBlock, pose_at: Callable[[float], Pose] | None = None) -> Iterator[Heard]:
         """Work on a block. `pose_at` gives the array's pose in the fixed frame at a time."""
         if self.format != (block.sample_rate, block.samples.shape[1]):
-            self._start(block.sample_rate, block.samples.shape[1])
+            self._try_to_start(block)
         aligned = None if self._reordering.shows_in(block) else self._aligner.align_block(block)
         if aligned is None:
             self._withheld = True
@@ -82,6 +85,18 @@ class Session:
             piece = AudioBlock(aligned.samples[first : first + size], block.sample_rate, time, gap)
             yield self._process(piece, pose_at(piece.time + piece.duration - LAG) if pose_at else None)
 
+    def _try_to_start(self, block: AudioBlock) -> None:
+        """A start that fails may have been costly, so the same format is refused for a while without another."""
+        wanted = block.sample_rate, block.samples.shape[1]
+        refused, when, reason = self._refusal
+        if refused == wanted and abs(block.time - when) < RETRY:
+            raise InputError(reason)
+        try:
+            self._start(*wanted)
+        except InputError as error:
+            self._refusal = wanted, block.time, str(error)
+            raise
+
     def _start(self, sample_rate: int, width: int) -> None:
         self.localizer, self.format = None, (0, 0)
         self._channels = self.array.channels_in(width)
@@ -92,6 +107,7 @@ class Session:
             )
         self._aligner, self._monitor = SlotAligner(self.array), GeometryMonitor(self.array, sample_rate)
         self._reordering = Reordering(self._channels, width if self._reorderable else 0)
+        self._withheld = True
         self.localizer, self.format, self._heard_at = localizer, (sample_rate, width), -math.inf
 
     def _skip(self, seconds: float) -> None:

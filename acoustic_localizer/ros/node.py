@@ -1,5 +1,6 @@
 """What every node shares: parameters, and a life that Ctrl-C ends cleanly."""
 
+import faulthandler
 import signal
 import sys
 import time
@@ -70,6 +71,7 @@ def _serve(node: BaseNode, stops: list[int]) -> None:
             if not callbacks.is_alive() and not stops:
                 sys.exit(1)  # The thread has printed why.
     finally:
+        faulthandler.dump_traceback_later(4, exit=True)  # Should DDS or a sound driver hang, say where and end anyway.
         stops.append(0)
         alarm.trigger()
         callbacks.join()

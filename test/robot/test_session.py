@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 from acoustic_localizer.calibration.diagnosis import SURROUND_ORDER
 from acoustic_localizer.classification import LOST, Pose
 from acoustic_localizer.config import LocalizerConfig, ModelConfig
+from acoustic_localizer.errors import InputError
 from acoustic_localizer.robot.session import Session
 
 
@@ -67,3 +68,19 @@ def test_a_dead_microphone_is_not_taken_for_gstreamers_order(session):
     samples[:, 3] = 0
     assert off(np.median(azimuths(hear(session, blocks(samples))[-30:])), 40) < 8
     assert states(session)[0] == "dead microphone"
+
+
+def test_reports_fall_due_as_blocks_end(session):
+    for block in blocks(room(0.512))[1:]:
+        assert all(report.time == pytest.approx(block.time + 0.032) for report in hear(session, [block]))
+    assert hear(session, blocks(room(0.128), 5.0))[-1].time == pytest.approx(5.128)
+
+
+def test_a_refused_model_is_tried_again(tmp_path):
+    (tmp_path / "room.npz").write_bytes(b"damaged")
+    session = Session(ARRAY, LocalizerConfig(), ModelConfig(model=str(tmp_path / "room.npz")))
+    for block in blocks(room(0.1)):
+        with pytest.raises(InputError, match=r"room\.npz"):
+            hear(session, [block])
+    (tmp_path / "room.npz").unlink()
+    assert azimuths(hear(session, blocks(talker(40), 3.0)))

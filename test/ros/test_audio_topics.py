@@ -13,7 +13,9 @@ from live_scenes import RATE, azimuth_of, bearing_error, off, room, talker
 from ros_graph import Feeder, wait_for
 from rosgraph_msgs.msg import Clock
 
+from acoustic_localizer import MicrophoneArray
 from acoustic_localizer.audio.pcm import StreamFormat
+from acoustic_localizer.audio.scene import Talker, render
 from acoustic_localizer.calibration.diagnosis import SURROUND_ORDER
 from acoustic_localizer.robot.simulation import talking_at
 from acoustic_localizer.ros.conversions import to_header, to_seconds
@@ -140,6 +142,30 @@ def test_audio_captures_order_is_named_and_the_named_fix_works(graph, sources):
     localizer(graph, channels=[1, 4, 5, 2])
     feeder.connect()
     assert_hears(feeder, sources, 40, SURROUND_ORDER[:6])
+
+
+def test_sound_that_keeps_contradicting_the_geometry_is_reported(graph):
+    localizer(graph)
+    feeder = Feeder(graph)
+    feeder.announce()
+    feeder.connect()
+    feeder.play(np.tile(talker(135, 3)[:, [0, 2, 1, 3, 4, 5]], (5, 1)), speed=3)
+    assert "acoustic-localizer check" in graph.says("geometry contradicted").message
+
+
+def test_slots_that_rotate_at_each_start_are_put_right(graph, sources):
+    samples = np.zeros((2 * RATE, 8))
+    samples[:, :6] = render(MicrophoneArray.load("respeaker_6mic").positions, [Talker(np.radians(50), 0.3, 0.4, 2)], 2)
+    localizer(graph, array="respeaker_6mic")
+    feeder = Feeder(graph)
+    feeder.announce(StreamFormat(8, RATE, "S32LE"))
+    feeder.connect()
+    for slots in (2, 6, 0, 4):
+        feeder.time += 20
+        sources.clear()
+        feeder.play(np.roll(samples, slots, axis=1), speed=2)
+        assert bearing_error(sources, 50) < 4
+        assert all(off(azimuth_of(pose.position), 50) < 15 for message in list(sources) for pose in message.poses)
 
 
 def test_lost_messages_and_a_looping_bag_are_gaps_that_no_window_spans(graph, sources):

@@ -62,6 +62,19 @@ def test_it_waits_for_a_known_array_and_recovers_from_an_unplug_and_a_stall(grap
     assert process.interrupt() == 0
 
 
+def test_mono_firmware_and_a_card_that_shows_no_inputs_are_named(graph, microphone, sources):
+    mono = "type multi; slaves.a { pcm { type null } channels 1 } bindings.0.slave a; bindings.0.channel 0"
+    microphone.list_as(NAME, ["default"], mono)
+    graph.start("localizer_node", env=microphone.env)
+    assert "firmware" in graph.says("has 1 input channel, but the array needs 6").message
+    microphone.list_as(NAME, ["default"], "type asym; playback.pcm.type null")
+    graph.says("may be busy")
+    assert not sources
+    microphone.list_as(NAME, ["default"])
+    microphone.plug_in(speech(60))
+    assert_hears(sources, 60)
+
+
 def test_a_device_that_cannot_open_shows_in_the_diagnostics(graph, microphone):
     microphone.plug_in(speech(0))
     graph.start(

@@ -58,9 +58,20 @@ def test_colcon_installs_the_nodes_the_command_and_the_data(graph, sourced, take
     paths = subprocess.check_output([*sourced, "python3", "-c", code], cwd=take.parent, text=True).splitlines()
     assert all(path.startswith(str(sourced[-1])) for path in paths)
     sources = graph.listen(PoseArray, "/acoustic_localizer/sources")
-    arguments = ["-p", "input:=file", "-p", f"file:={take}", "-p", "array:=respeaker_usb", "-p", "radius:=1"]
+    arguments = [
+        "-p",
+        "input:=file",
+        "-p",
+        f"file:={take}",
+        "-p",
+        "array:=respeaker_usb",
+        "-p",
+        "radius:=1",
+        "-p",
+        "loop:=true",
+    ]
     graph.run(*sourced, prefix / "lib/acoustic_localizer/localizer_node", "--ros-args", *arguments)
-    graph.says("file ended")
+    wait_for(lambda: sum(bool(message.poses) for message in sources) > 30)
     assert bearing_error(sources, 100) < 3
 
 

@@ -68,7 +68,7 @@ def test_every_output_from_a_topic(graph):
 
 
 def test_a_file_plays_in_real_time_and_its_end_clears_the_outputs(graph, tmp_path):
-    soundfile.write(tmp_path / "prise é 1.flac", talker(-70, 4), RATE)
+    soundfile.write(tmp_path / "prise é 1.flac", talker(-70, 6), RATE)
     sources, started = graph.listen(PoseArray, f"/{NODE}/sources"), time.time()
     graph.start(
         "localizer_node", input="file", file=tmp_path / "prise é 1.flac", array="respeaker_usb", frame_id="head"
@@ -77,7 +77,7 @@ def test_a_file_plays_in_real_time_and_its_end_clears_the_outputs(graph, tmp_pat
     wait_for(lambda: not sources[-1].poses)
     assert bearing_error(sources, -70) < 3
     assert sources[-1].header.frame_id == "head"
-    assert started + 4 < to_seconds(sources[-2].header.stamp) < time.time()
+    assert started + 6 < to_seconds(sources[-2].header.stamp) < time.time()
 
 
 def test_the_target_follows_talkers_who_take_turns(graph):
