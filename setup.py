@@ -30,6 +30,7 @@ setup(
         "scipy>=1.8",
         "sounddevice",
         "soundfile",
+        "soundfile<0.13; python_version<'3.11'",  # Later ones fail to import beside Humble's numpy 1.21.
         "threadpoolctl",
         "tqdm",
     ],

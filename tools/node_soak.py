@@ -58,7 +58,7 @@ def inject(fault, audio, feeder, process, speed, rng):
 
 
 def soak(graph, preset, minutes, speed):
-    """Yield each minute's fault, bearing error in degrees, and megabytes."""
+    """Yield each minute's fault, bearing error in degrees, and megabytes of the node's own data."""
     array, rng = MicrophoneArray.load(preset), np.random.default_rng(0)
     process = graph.start("localizer_node", input="topic", array=preset, channels=list(range(len(array))))
     feeder, sources = Feeder(graph), graph.listen(PoseArray, "/acoustic_localizer/sources")
@@ -73,7 +73,7 @@ def soak(graph, preset, minutes, speed):
         sources.clear()
         feeder.play(np.tile(audio, (9, 1)), speed=speed)
         last = [message for message in list(sources) if to_seconds(message.header.stamp) > feeder.time - 20]
-        yield fault, bearing_error(last, azimuth), process.memory
+        yield fault, bearing_error(last, azimuth), process.memory("RssAnon", "VmSwap")
 
 
 def main():
@@ -88,8 +88,9 @@ def main():
             errors.append(error)
             memory.append(megabytes)
             print(f"{len(errors):3d}  after {fault:20} {error:5.1f} degrees  {megabytes:6.1f} MB", flush=True)
+        peak = graph.processes[0].memory()
     settled = memory[min(len(FAULTS), len(memory) - 1)]  # once every fault has been met
-    print(f"Worst error {max(errors):.1f} degrees; memory from {settled:.1f} to {memory[-1]:.1f} MB")
+    print(f"Worst error {max(errors):.1f} degrees; data from {settled:.1f} to {memory[-1]:.1f} MB; peak {peak:.0f} MB")
     sys.exit(bool(max(errors) > 5 or memory[-1] > settled + 5))
 
 

@@ -75,7 +75,7 @@ def measure(audio, source="topic", bare=False, everything=False, message=0.032, 
         if sent:  # From the moment that the last audio behind each result was published.
             ends, times = np.transpose(sent)
             stamps = times[np.searchsorted(ends, stamps - 1e-5)]
-        return 1000 * cpu, 1000 * np.median(arrivals - stamps), process.memory
+        return 1000 * cpu, 1000 * np.median(arrivals - stamps), process.memory()
 
 
 def recovery(audio):

@@ -60,10 +60,10 @@ class Process(subprocess.Popen):
             sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{self.pid}/task").glob("*/schedstat")) / 1e9
         )
 
-    @property
-    def memory(self):
-        """Resident megabytes."""
-        return int(Path(f"/proc/{self.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+    def memory(self, *kinds):
+        """Megabytes: the peak resident, or else the sum of these lines of /proc's status."""
+        lines = dict(line.split(":") for line in Path(f"/proc/{self.pid}/status").read_text().splitlines())
+        return sum(int(lines[kind].split()[0]) for kind in kinds or ["VmHWM"]) * 1024 / 1e6
 
     def interrupt(self):
         """Press Ctrl-C, and return the exit status."""
