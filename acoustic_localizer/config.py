@@ -142,7 +142,9 @@ class InputConfig(Settings):
     audio_topic: str = setting(
         "audio/audio", "The audio topic. The same name ending in `_stamped` is preferred where it is published."
     )
-    audio_info_topic: str = setting("audio/audio_info", "The topic that gives the audio's format.")
+    audio_info_topic: str = setting(
+        "", "The topic that gives the audio's format. Empty: `audio_info` beside the audio."
+    )
     file: str = setting("", "An audio file, played in real time.")
     loop: bool = setting(False, "Play the file again when it ends.")
     channels: tuple[int, ...] = setting(
@@ -170,8 +172,16 @@ class InputConfig(Settings):
             raise InputError(f"sample_rate must be at least {MIN_SAMPLE_RATE} Hz, not {self.sample_rate}")
         if self.input == "file" and not self.file:
             raise InputError("input is `file`, so name one with the `file` parameter")
-        if self.input != "device" and not self.array:
+        if self.needs_array and self.input != "device" and not self.array:
             raise InputError(f"input is `{self.input}`, so give a preset's name or an array file as `array`")
+
+    @property
+    def needs_array(self) -> bool:
+        return True
+
+    @property
+    def info_topic(self) -> str:
+        return self.audio_info_topic or "".join(self.audio_topic.rpartition("/")[:2]) + "audio_info"
 
 
 @dataclass(frozen=True)
@@ -180,6 +190,10 @@ class AudioSourceConfig(InputConfig):
 
     input: str = setting("device", "Where the audio comes from.", choices=("device", "file", "simulation"))
     sample_format: str = setting("F32LE", "The sample format to publish. S16LE halves the bandwidth.")
+
+    @property
+    def needs_array(self) -> bool:
+        return self.input == "simulation"
 
 
 @dataclass(frozen=True)

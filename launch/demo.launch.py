@@ -19,7 +19,7 @@ REMAPPINGS = [
 
 def start(context: LaunchContext) -> list[Node]:
     array = context.launch_configurations["array"]
-    audio = {"array": array, "audio_topic": "simulated_audio/audio", "audio_info_topic": "simulated_audio/audio_info"}
+    audio = {"array": array, "audio_topic": "simulated_audio/audio"}
     source, listener = audio | {"input": "simulation"}, audio | {"input": "topic"}
     if context.launch_configurations["head"] == "false":
         return [node("audio_node", source), node("localizer_node", listener), rviz(ARRAY_FRAME)]

@@ -15,7 +15,7 @@ from ..audio.queue import AudioQueue
 from ..config import InputConfig
 from ..errors import InputError
 from ..geometry import MicrophoneArray
-from .status import ERROR, OK, WARN, Status
+from .status import ERROR, OK, Status
 
 RETRY = 0.7  # seconds between attempts to open a device
 Clock = Callable[[], float]
@@ -46,14 +46,21 @@ class LiveInput:
 
 
 class _ThreadedInput(LiveInput):
-    def _start(self, work: Callable[[], None]) -> None:
+    """Its thread starts at the first `get`, so a node that fails to start has opened nothing and missed nothing."""
+
+    def _fill_with(self, work: Callable[[], None]) -> None:
         self._closed = Event()
         self._thread = Thread(target=work, daemon=True)
-        self._thread.start()
+
+    def get(self, timeout: float, longest: float) -> AudioBlock | None:
+        if self._thread.ident is None:
+            self._thread.start()
+        return super().get(timeout, longest)
 
     def close(self) -> None:
         self._closed.set()
-        self._thread.join(timeout=1.0)  # PortAudio can wait for ever on a stalled device.
+        if self._thread.is_alive():
+            self._thread.join(timeout=1.0)  # PortAudio can wait for ever on a stalled device.
 
 
 class DeviceInput(_ThreadedInput):
@@ -62,8 +69,8 @@ class DeviceInput(_ThreadedInput):
     def __init__(self, config: InputConfig, now: Clock) -> None:
         super().__init__(config)
         self._now = now
-        self.problem = Status(WARN, "no audio yet", "opening the device")
-        self._start(self._keep_open)
+        self.problem = Status(OK, "opening the device")
+        self._fill_with(self._keep_open)
 
     def _keep_open(self) -> None:
         config = self.config
@@ -72,9 +79,10 @@ class DeviceInput(_ThreadedInput):
                 with Capture(
                     self.array, config.device, config.sample_rate, config.stream_channels, self.queue, self._now
                 ) as capture:
-                    if capture.array is None:
+                    if capture.array is not None:
+                        self._use(capture.array)
+                    elif config.needs_array:
                         raise InputError(f"{capture.name!r} is no known array, so set `array` to a preset or a file")
-                    self._use(capture.array)
                     self.name, self.problem = capture.name, None
                     self._watch(capture)
             except InputError as error:
@@ -114,10 +122,10 @@ class FileInput(PacedInput):
 
     def __init__(self, config: InputConfig, now: Clock) -> None:
         super().__init__(config)
-        assert self.array
         self.name, file = config.file, AudioFile(config.file)
-        self.array.channels_in(file.channels)
-        self._start(lambda: self._play(self._blocks(file), now))
+        if self.array:
+            self.array.channels_in(file.channels)
+        self._fill_with(lambda: self._play(self._blocks(file), now))
 
     def _blocks(self, file: AudioFile) -> Iterator[AudioBlock]:
         with file:
@@ -139,4 +147,4 @@ class SimulatedInput(PacedInput):
         super().__init__(config)
         assert self.array
         self.name, scene = "simulation", DemoScene(self.array, config.sample_rate or 16_000)
-        self._start(lambda: self._play(scene.blocks(now(), BLOCK, orientation), now))
+        self._fill_with(lambda: self._play(scene.blocks(now(), BLOCK, orientation), now))

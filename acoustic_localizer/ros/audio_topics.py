@@ -6,6 +6,7 @@ import time
 from typing import Any
 
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.validate_topic_name import validate_topic_name
 
 from ..audio.block import AudioBlock
 from ..audio.clock import ArrivalClock, PaceChecker, StampChecker
@@ -44,12 +45,14 @@ class TopicInput(LiveInput):
 
     def __init__(self, node: BaseNode, config: InputConfig) -> None:
         super().__init__(config)
+        validate_topic_name(config.audio_topic)
+        validate_topic_name(config.info_topic)
         self._node, self._messages = node, _messages()
         typed = _is_typed(self._messages)
         names = ["AudioStamped"] if typed else ["AudioDataStamped", "AudioData"]  # best first
         self._types = {f"audio_common_msgs/msg/{name}": getattr(self._messages, name) for name in names}
         self._topic = self.name = node.resolve_topic_name(config.audio_topic)
-        self._info_topic = node.resolve_topic_name(config.audio_info_topic)
+        self._info_topic = node.resolve_topic_name(config.info_topic)
         self._choice: tuple[str, str, ReliabilityPolicy] | None = None
         self._receiver = Receiver(node, most=3)
         self._format: StreamFormat | None = None
@@ -182,7 +185,7 @@ class AudioPublisher:
                 self._messages.AudioDataStamped, f"{config.audio_topic}_stamped", DEPTH
             )
             self._plain = node.create_publisher(self._messages.AudioData, config.audio_topic, DEPTH)
-            self._info = node.create_publisher(self._messages.AudioInfo, config.audio_info_topic, LATCHED)
+            self._info = node.create_publisher(self._messages.AudioInfo, config.info_topic, LATCHED)
 
     def publish(self, block: AudioBlock) -> None:
         stream = StreamFormat(block.samples.shape[1], block.sample_rate, self._sample_format)

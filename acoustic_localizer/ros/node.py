@@ -8,6 +8,7 @@ from collections.abc import Callable
 from threading import Thread
 
 import rclpy
+from rclpy.exceptions import InvalidTopicNameException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
@@ -48,7 +49,7 @@ def run(make_node: Callable[[], BaseNode]) -> None:
         sys.exit(f"error: {str(error).split(', at ')[0]}")
     try:
         _serve(make_node(), stops)
-    except InputError as error:
+    except (InputError, InvalidTopicNameException) as error:
         sys.exit(f"error: {error}")
     finally:
         rclpy.try_shutdown()

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import rclpy.qos as qos
+import soundfile
 from audio_common_msgs.msg import AudioData, AudioDataStamped, AudioInfo
 from geometry_msgs.msg import PoseArray
 from live_scenes import RATE, azimuth_of, bearing_error, off, room, talker
@@ -273,3 +274,13 @@ def test_audio_node_feeds_the_localizer_with_either_message_package(graph, sourc
     assert source.interrupt() == 0
     graph.says("no publisher")
     wait_for(lambda: not sources[-1].poses)
+
+
+def test_audio_node_publishes_a_file_exactly_and_needs_no_array(graph, tmp_path):
+    samples = np.random.default_rng(0).integers(-32768, 32768, (512, 3)).astype("<i2")
+    soundfile.write(tmp_path / "take.wav", samples, RATE)
+    plain, infos = graph.listen(AudioData, "/ears/pcm"), graph.listen(AudioInfo, "/ears/audio_info")
+    options = {"loop": True, "audio_topic": "/ears/pcm", "sample_format": "S16LE"}
+    graph.start("audio_node", input="file", file=tmp_path / "take.wav", **options)
+    assert wait_for(lambda: plain)[0].data.tobytes() == samples.tobytes()
+    assert StreamFormat.from_info(wait_for(lambda: infos)[0]) == StreamFormat(3, RATE, "S16LE")
