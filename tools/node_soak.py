@@ -89,9 +89,10 @@ def main():
             memory.append(megabytes)
             print(f"{len(errors):3d}  after {fault:20} {error:5.1f} degrees  {megabytes:6.1f} MB", flush=True)
         peak = graph.processes[0].memory()
-    settled = memory[min(len(FAULTS), len(memory) - 1)]  # once every fault has been met
-    print(f"Worst error {max(errors):.1f} degrees; data from {settled:.1f} to {memory[-1]:.1f} MB; peak {peak:.0f} MB")
-    sys.exit(bool(max(errors) > 5 or memory[-1] > settled + 5))
+    rounds = len(FAULTS)  # The allocator's state differs from fault to fault, so whole rounds are compared.
+    early, late = np.median(memory[rounds : 2 * rounds] or memory), np.median(memory[-rounds:])
+    print(f"Worst error {max(errors):.1f} degrees; data from {early:.1f} to {late:.1f} MB; peak {peak:.0f} MB")
+    sys.exit(bool(max(errors) > 5 or late > early + 3))
 
 
 if __name__ == "__main__":

@@ -8,9 +8,9 @@ from ..config import InputConfig, Settings
 from ..errors import InputError
 from ..robot.inputs import DeviceInput, FileInput, LiveInput, SimulatedInput
 from ..robot.status import ERROR, OK, WARN, Status
-from .audio_topics import TopicInput
 from .diagnostics import Diagnostics
 from .node import BaseNode
+from .topic_input import TopicInput
 
 CHECK = 0.2  # seconds between looks at the node's own state
 SILENCE = 1.0  # seconds without audio after which the outputs are cleared
@@ -74,6 +74,8 @@ class InputNode(BaseNode):
             self._diagnostics.publish(statuses, self.input.name, values | self.values())
 
     def _input_statuses(self, now: float) -> list[Status]:
+        if self.input.problem and not self._flowing:
+            self._block_at = now  # Once it is mended, audio gets a moment to come.
         if problem := self.input.problem or (self._refusal if self._flowing else None):
             return [problem]
         if not self._flowing:

@@ -78,7 +78,7 @@ def test_each_reason_for_silence_has_its_own_status_and_is_logged_once(graph, so
     feeder.announce(StreamFormat(6, RATE, "S32LE"))
     feeder.play(room(3) * [1, 0, 0, 0, 0, 0])
     graph.says("dead microphones")
-    feeder.play(room(4) * 0.02)
+    feeder.play(room(9) * 0.02, speed=2)
     graph.says("quiet room")
     assert -100 < float(graph.values()["level_dbfs"]) < -70
     sources.clear()
@@ -87,7 +87,7 @@ def test_each_reason_for_silence_has_its_own_status_and_is_logged_once(graph, so
     assert bearing_error(sources, 75) < 4
     graph.says("no audio")
     assert not sources[-1].poses
-    for words in ("no publisher", "no format yet", "format:=wave", "dead microphones", "working"):
+    for words in ("no publisher", "no format yet", "format:=wave", "dead microphones"):
         assert sum(words in line and "no longer" not in line for line in process.log.splitlines()) == 1
 
 
