@@ -204,4 +204,14 @@ class MicrophoneArray:
         """(frames, stream channels) to (frames, microphones)."""
         if samples.ndim != 2:
             raise InputError(f"samples must be (frames, channels), not of shape {samples.shape}")
-        return samples[:, self.channels_in(samples.shape[1])]
+        width = samples.shape[1]
+        if width not in self._columns:
+            channels = list(self.channels_in(width))
+            in_a_row = channels == list(range(channels[0], channels[-1] + 1))
+            self._columns[width] = slice(channels[0], channels[-1] + 1) if in_a_row else channels
+        return samples[:, self._columns[width]]
+
+    @cached_property
+    def _columns(self) -> dict[int, slice | list[int]]:
+        """By the stream's width. A slice spares `select` a copy."""
+        return {}

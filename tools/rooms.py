@@ -45,11 +45,13 @@ def wiggle(rng, frequencies, shape=(), knots=8):
 class Room:
     """A box with an array in it. Responses come from the image method, with a directional talker and clutter."""
 
-    def __init__(self, rng, microphones):
+    def __init__(self, rng, microphones, size=None, rt60=None, centre=None):
         self.rng, self.microphones = rng, microphones
         self.size = rng.uniform([3.5, 3.5, 2.4], [9, 8, 3.4]) * (1.5 if rng.random() < 0.12 else 1)
-        self.rt60 = 0.05 if rng.random() < 0.07 else rng.uniform(0.2, 0.9) * (1.6 if rng.random() < 0.1 else 1)
+        self.rt60 = 0.05 if rng.random() < 0.12 else rng.uniform(0.2, 0.9) * (1.6 if rng.random() < 0.1 else 1)
         self.centre = rng.uniform([0.5, 0.5, 0.5], [*(self.size[:2] - [1.5, 0.5]), 1.4])
+        if size is not None:
+            self.size, self.rt60, self.centre = np.array(size), rt60, np.array(centre)
         self.rough = rough = float(rng.random() < 0.6)  # the others are bare boxes with ideal talkers
         stretch = 1 + rough * rng.normal(0, 0.025)
         self.built = microphones * stretch + rng.normal(0, rng.uniform(0.0001, 0.0006), microphones.shape)
@@ -134,7 +136,9 @@ class Room:
         rng, count, bands = self.rng, len(self.microphones), 256
         frequencies = (np.arange(bands) + 0.5) * RATE / 2 / bands
         spacing = np.linalg.norm(self.built[:, None] - self.built, axis=2)
-        coherence = np.sinc(2 * frequencies[:, None, None] * spacing / SPEED) + 10 ** rng.uniform(-2.5, 0) * np.eye(count)
+        coherence = np.sinc(2 * frequencies[:, None, None] * spacing / SPEED) + 10 ** rng.uniform(-2.5, 0) * np.eye(
+            count
+        )
         tilt = (frequencies + 100) ** -rng.uniform(0, 1) * np.exp(self.rough * 0.4 * wiggle(rng, frequencies))
         white = rng.standard_normal((bands, samples // (2 * bands) + 1, 2 * count), np.float32).view(np.complex64)
         mixing = (np.linalg.cholesky(coherence).transpose(0, 2, 1) * tilt[:, None, None]).astype(np.complex64)

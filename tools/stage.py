@@ -13,7 +13,7 @@ from acoustic_localizer.audio.scene import voice
 SECONDS = 9
 SAMPLES = SECONDS * RATE
 TRAINING_VOICES = 10  # the first of the speech files by name; the others are only ever tested on
-KINDS = {"turns": 0.2, "noisy": 0.15, "fan": 0.14, "overlap": 0.26, "moving": 0.07, "events": 0.13, "quiet": 0.05}
+KINDS = {"turns": 0.2, "noisy": 0.17, "fan": 0.13, "overlap": 0.21, "moving": 0.06, "events": 0.14, "quiet": 0.09}
 
 
 @dataclass
@@ -25,6 +25,10 @@ class Truth:
     path: np.ndarray
     voice: bool
     loud: np.ndarray  # for every 10 ms of the scene, whether the source itself sounds
+
+    def sounded(self, times, within):
+        """Whether it sounded in the `within` seconds up to each of `times`."""
+        return np.convolve(self.loud, np.ones(round(within * 100)))[(times * 100).astype(int)] > 0
 
     def directions(self, times):
         steps = np.linspace(self.start, self.end, len(self.path))
@@ -38,6 +42,7 @@ class Scene:
     microphones: np.ndarray
     audio: np.ndarray
     sources: list
+    rate: int
 
 
 def speech_files(data, training):
@@ -62,6 +67,7 @@ class Stage:
             azimuth = rng.uniform(-np.pi, np.pi) * (0.42 if line else 1)
             reach = rng.uniform(1, 3.2) if rng.random() < 0.85 and attempt < 1000 else rng.uniform(0.3, 1)
             height = rng.choice([rng.uniform(1.2, 1.8) - self.room.centre[2], rng.normal(0, 0.3)], p=[0.65, 0.35])
+            height = reach * rng.uniform(0.5, 3) if rng.random() < 0.05 else height
             offset = np.array([reach * np.cos(azimuth), reach * np.sin(azimuth), height * (0.3 if line else 1)])
             if self.room.holds(offset) and all(np.cos(azimuth - a) < np.cos(0.35) for a in self.taken):
                 break
@@ -87,7 +93,11 @@ class Stage:
     def machine(self, samples, glide=0.0):
         """A motor's whine over a rush of air."""
         rng, time = self.rng, np.arange(samples) / RATE
-        speed = 1 + 0.003 * np.sin(rng.uniform(1, 6) * time) - glide * np.exp(-time / rng.uniform(0.03, 0.3))
+        speed = (
+            1
+            + rng.choice([0, 0.003, 0.003]) * np.sin(rng.uniform(1, 6) * time)
+            - glide * np.exp(-time / rng.uniform(0.03, 0.3))
+        )
         pitch = np.exp(rng.uniform(np.log(70), np.log(900)))
         phase = 2 * np.pi * pitch * np.cumsum(speed) / RATE
         whine = sum(np.sin(k * phase) / k ** rng.uniform(0.5, 1.2) for k in range(1, min(16, int(7000 / pitch))))
@@ -100,7 +110,7 @@ class Stage:
         kind, time = rng.integers(6), np.arange(int(rng.uniform(0.3, 1.2) * RATE)) / RATE
         noise = rng.standard_normal(len(time))
         if kind < 2:
-            decay, period = (rng.uniform(0.002, 0.012), rng.uniform(0.01, 0.08))[kind], rng.uniform(0.15, 1.5)
+            decay, period = (rng.uniform(0.002, 0.012), rng.uniform(0.01, 0.08))[kind], rng.uniform(0.15, 3)
             return self.coloured(signal.lfilter([1], [1, -0.9 * kind], noise) * np.exp(-(time % period) / decay), 0.7)
         if kind == 2:
             pitch, period = rng.uniform(400, 3200), rng.uniform(0.15, 0.6)
@@ -166,16 +176,23 @@ class Stage:
                 self.source(self.event(), start, is_voice=False, spread_db=8)
             if rng.random() < 0.4:
                 self.source(self.speech(4), rng.uniform(0.5, 4))
-        if kind == "fan" or rng.random() < (0.6 if kind == "quiet" else 0.08):
-            self.background(rng.uniform(-12, 2))
+        if kind == "fan" or rng.random() < (0.75 if kind == "quiet" else 0.08):
+            self.background(rng.uniform(-12, 2) + rng.uniform(0, 15) * (kind == "quiet"))
         noise_db = rng.uniform(-5, 4) if kind == "noisy" else -rng.uniform(8, 28 if rng.random() < 0.8 else 70)
         if rng.random() < 0.12:
             self.babble(min(noise_db + 3, 0))
             noise_db -= 15
-        swell = np.interp(np.arange(SAMPLES), rng.uniform(0, SAMPLES) + np.array([0, 300]), [10 ** -rng.uniform(0, 2), 1])
+        swell = np.interp(
+            np.arange(SAMPLES), rng.uniform(0, SAMPLES) + np.array([0, 300]), [10 ** -rng.uniform(0, 2), 1]
+        )
         self.audio += self.room.diffuse(SAMPLES) * 10 ** (noise_db / 20) * swell[:, None] ** (rng.random() < 0.1)
         if rng.random() < (0.4 if kind == "quiet" else 0.06):
             hum = np.sin(2 * np.pi * rng.choice([50, 60]) * np.arange(SAMPLES) / RATE) ** rng.choice([3, 31])
             self.audio += ((3 * hum + rng.standard_normal(SAMPLES)) * 10 ** (noise_db / 20))[:, None]
         self.audio *= (rng.uniform(1, 6) if rng.random() < 0.06 else 0.5) / abs(self.audio).max()
-        return Scene(str(kind), self.room.microphones, self.audio.clip(-1, 1), self.sources)
+        audio, rate, fate = self.audio.clip(-1, 1), RATE, rng.random()
+        if fate < 0.08:
+            audio, rate = signal.resample_poly(audio, 1, 2), RATE // 2
+        if fate < 0.04:  # a telephone's band, at a rate that hides it
+            audio, rate = signal.resample_poly(audio, 2, 1, window=("kaiser", rng.uniform(5, 10))), RATE
+        return Scene(str(kind), self.room.microphones, audio, self.sources, rate)

@@ -44,7 +44,7 @@ def _syllable(samples: int, sample_rate: int, pitch: float, rng: np.random.Gener
 def voice(seconds: float, sample_rate: int, rng: np.random.Generator) -> np.ndarray:
     """Speech-like babble of unit power: about four syllables a second."""
     total, pitch = round(seconds * sample_rate), rng.uniform(100, 220)
-    parts = []
+    parts: list[np.ndarray] = []
     while sum(map(len, parts)) < total:
         parts.append(
             rng.uniform(0.5, 1) * _syllable(int(rng.uniform(0.13, 0.26) * sample_rate), sample_rate, pitch, rng)

@@ -48,6 +48,8 @@ class ChannelHealth:
 
         Nothing shows which of two equal channels is the copy, so both go where the array can spare them.
         """
+        if len(self.faults) == len(array):  # digital silence, after which the first sound must be heard
+            return list(range(len(array)))
         suspects = {self._originals[copy] for copy, fault in self.faults.items() if fault == "duplicated"}
         for unused in {*self.faults, *suspects}, set(self.faults):
             used = [microphone for microphone in range(len(array)) if microphone not in unused]
@@ -71,6 +73,8 @@ class ChannelHealth:
         self._levels.append(sorted(powers.tolist())[len(powers) // 2] * 2 / 1.5)
         power = sum(self._levels) / len(self._levels)
         self.level_db = 10 * math.log10(power) if power else -math.inf
+        if alive and len(self.faults) == len(levels):
+            self.faults, self._runs = {}, {}
         copied = copies.any(axis=1).tolist()
         for microphone, level in enumerate(levels):
             fault = None

@@ -39,7 +39,8 @@ class Background:
         held, self._held = self._held, []
         spectra, power = np.concatenate([h.spectra for h in held]), np.concatenate([h.power for h in held])
         quiet = (power < QUIET * hops.noise).astype(np.float32)
-        cells = phase_cells(spectra[:, microphones], quiet, len(spectra))[0]
+        spectra = spectra[None, :, microphones]
+        cells = phase_cells(spectra, np.abs(spectra), quiet[None])[0]
         self._sum = np.float32(1 if period < EARLY else KEEP) * self._sum + cells @ cells.conj().transpose(0, 2, 1)
         size = cells.shape[1]
         counts = np.trace(self._sum, axis1=1, axis2=2).real[:, None, None] / size

@@ -17,8 +17,11 @@ def check_rate(sample_rate: float) -> None:
 
 def to_float(samples: np.ndarray) -> np.ndarray:
     """Integer or float samples as float32, with full scale at 1."""
+    if samples.dtype == np.float32:
+        return samples
     if samples.dtype.kind == "f":
-        return samples.astype(np.float32, copy=False)
+        with np.errstate(over="ignore"):
+            return samples.astype(np.float32)
     if samples.dtype.kind not in "iu":
         raise InputError(f"samples must be integers or floats, not {samples.dtype}")
     scaled = samples.astype(np.float32)
@@ -67,13 +70,13 @@ def cleaned(frames: np.ndarray) -> tuple[np.ndarray, bool, bool]:
     That is a channel's frame that holds NaN or infinity, and a whole frame in which the stream cuts to or from zeros.
     Also returns whether there was any of the first kind, and of the second.
     """
-    probe = frames[:, :, ::DROPOUT].ravel()
-    if np.count_nonzero(probe) == len(probe) and np.vdot(frames, frames) < HUGE**2:
+    frames = frames.copy()
+    if np.vdot(frames, frames) < HUGE**2 and np.count_nonzero(frames[:, :, ::DROPOUT]) == frames[:, :, ::DROPOUT].size:
         return frames, False, False
     valid = np.abs(frames).max(axis=2) < HUGE
-    frames = np.where(valid[:, :, None], frames, np.float32(0))
+    frames[~valid] = 0
     cut = np.zeros(len(frames), bool)
-    for index in np.flatnonzero(~frames[:, :, ::DROPOUT].any(axis=1).all(axis=1)):
+    for index in np.flatnonzero(~np.all(np.any(frames[:, :, ::DROPOUT], axis=1), axis=1)):
         sounding = np.flatnonzero(frames[index].any(axis=0))
         edges = np.r_[-1, sounding, frames.shape[2]]
         holes = np.flatnonzero(np.diff(edges) > DROPOUT)

@@ -27,7 +27,7 @@ class Hops(NamedTuple):
     past: np.ndarray  # (frames, 2, bins): the power of about the last 30 and 160 ms, which still reverberates
     noise: np.ndarray  # (bins,): the steady background
     end: int  # samples taken, up to the end of the batch
-    frames: np.ndarray  # (frames, microphones, samples), before the window; valid until the next batch
+    frames: np.ndarray  # (frames, microphones, samples), before the window
 
 
 class FrontEnd:

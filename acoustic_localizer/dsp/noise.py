@@ -15,7 +15,7 @@ class NoiseFloor:
     """
 
     def __init__(self, bins: int) -> None:
-        self.level = np.full(bins, UNHEARD, np.float32)
+        self.level: np.ndarray = np.full(bins, UNHEARD, np.float32)
         self._periods = np.full((MEMORY, bins), UNHEARD, np.float32)
         self._sum = np.zeros(bins, np.float32)
         self._frames = self._hops = 0

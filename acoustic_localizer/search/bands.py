@@ -43,7 +43,8 @@ class BandSearch:
             peaks = self._network(bands.cues, *steering.fits(bands))
             for window, place in enumerate(bands.hops):
                 end, detections = moments[place]
-                detections += self._detections(peaks, window)
+                if not bands.one_sided[window]:
+                    detections += self._detections(peaks, window)
                 if detections:
                     self._recent.append((end, peaks.maps[0][window, 0]))
         if steering.background.push(hops, microphones, self._front.hops):

@@ -9,6 +9,7 @@ from ..config import MAX_GRID_POINTS
 from ..errors import InputError
 from ..geometry import MicrophoneArray
 
+REACH = 1.6  # steps from the middle of a run within which a top may lie; at an edge that is beyond the last point
 RIM = 1.1  # delays run longer than the geometry allows when sound bends round a body
 
 
@@ -49,7 +50,7 @@ class Grid:
         runs = values.take(self.runs[index]).tolist()
         for (before, middle, after), (dx, dy, dz) in zip(runs, self.steps[index].tolist()):
             slope, bend = after - before, 2 * (2 * middle - before - after)
-            shift = slope / bend if bend > abs(slope) else (slope > 0) - (slope < 0)
+            shift = slope / bend if REACH * bend > abs(slope) else (slope > 0) - (slope < 0)
             x, y, z = x + shift * dx, y + shift * dy, z + shift * dz
         return stretch * x, stretch * y, stretch * z
 

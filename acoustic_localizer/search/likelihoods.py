@@ -69,6 +69,8 @@ class FastSum:
         nearest = np.rint(lags).astype(np.int32)
         off = (lags - nearest).astype(np.float32)
         weights = np.stack([off * (off - 1) / 2, 1 - off**2, off * (off + 1) / 2], axis=2)
-        columns = (nearest + count * np.arange(lags.shape[1], dtype=np.int32))[..., None] + np.int32([-1, 0, 1])
+        columns = (nearest + count * np.arange(lags.shape[1], dtype=np.int32))[..., None] + np.arange(
+            -1, 2, dtype=np.int32
+        )
         starts = np.arange(len(lags) + 1) * 3 * lags.shape[1]
         return sparse.csr_matrix((weights.ravel(), columns.ravel(), starts), (len(lags), count * lags.shape[1]))

@@ -1,5 +1,6 @@
 """Birchfield and Gillmor's search: local maxima of a likelihood on a hemisphere, in frames of 55 ms."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,13 +10,14 @@ from ..config import SPEED_OF_SOUND
 from ..dsp.framing import Framer, cleaned
 from ..dsp.frontend import Hops, Microphones
 from ..geometry import MicrophoneArray
+from ..report import Vector
 from .detection import Detection, Moment
 from .grids import Grid, paper_grid
 from .likelihoods import FastSum, bayes, beamform, exact_sums, travel_times
 
 FRAME = 0.055  # seconds; frames overlap by half
 BAND = 3000.0, 4000.0  # Hz
-CHANCE_DEVIATIONS = 5.5  # above the score of noise, for a maximum to count
+CHANCE_DEVIATIONS = 4.6  # above the score of noise, for a maximum to count
 LEAST_SCORE = 0.12  # reflections reach this however many microphones there are
 MOST_MAXIMA = 32
 
@@ -81,9 +83,13 @@ class PaperSearch:
             self.map = self._table @ self._correlations(spectra).ravel()
         tops = self.grid.maxima(self.map, self._threshold)[:MOST_MAXIMA]
         return [
-            Detection(self.grid.refine(top, self.map), *self._quality(score))
+            Detection(self._shadow(self.grid.refine(top, self.map)), *self._quality(score))
             for top, score in self._beyond_side_lobes(tops, self.map[tops], self._times[tops])
         ]
+
+    def _shadow(self, point: Vector) -> Vector:
+        """What the array measures of the direction to a point."""
+        return tuple((self._array.axes @ point @ self._array.axes / math.hypot(*point)).tolist())
 
     def _correlations(self, spectra: np.ndarray) -> np.ndarray:
         return self._fast.correlate(spectra) / (self._fast.pairs.shape[1] * spectra.shape[1])

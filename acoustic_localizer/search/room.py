@@ -17,6 +17,7 @@ SPACING = 0.2  # metres
 WIDE_BAND = 250.0, 4000.0  # Hz
 MOST_PAIRS = 48  # the closest, whose signals are most alike
 CANDIDATES = 4
+CHANCE_DEVIATIONS = 7.0  # a box holds far more places than a hemisphere, so chance reaches higher
 AROUND = np.array(list(product(np.linspace(-1, 1, 6), repeat=3)))
 
 
@@ -28,8 +29,7 @@ class RoomSearch(PaperSearch):
         self._noise = NoiseFloor(len(self._frequencies))
         self._cell = round(SPACING / SPEED_OF_SOUND / self._fast.lag_step) | 1
         self._corners = self.grid.points[[0, -1]]
-        if method == "default":  # the threshold then applies to scores scaled by the number of bins that count
-            self._threshold = 6.5 * self._deviation
+        self._threshold = CHANCE_DEVIATIONS * self._deviation
 
     def _places(self) -> tuple[Grid, np.ndarray]:
         assert self._array.box is not None

@@ -14,6 +14,7 @@ COAST = 0.8  # seconds for which a velocity is trusted
 SWITCH = 0.04  # starts and stops a second
 MEMORY = 20.0  # seconds over which a still source's direction is averaged
 RESTLESS = 5.0  # times a second that the average of a walking one is forgotten
+PASSING = 0.2  # radians a second
 WALKING = 0.1  # the share of new sources that move
 
 
@@ -86,6 +87,11 @@ class MotionFilter:
         self._average = toward(self._average, detection.unbiased or point, weight * detection.worth / self._worth)
         self.point = toward(self._average, self._moving, self.walking)
         self.variance = self._still_variance + self.walking * (self._covariance[0] - self._still_variance)
+
+    def closes_with(self, other: "MotionFilter") -> bool:
+        """Whether the two move fast enough, one against the other, to pass."""
+        mine, theirs = (advanced((0, 0, 0), f._velocity, f.walking) for f in (self, other))
+        return math.dist(mine, theirs) > PASSING
 
     def turn(self, matrix: np.ndarray, shift: np.ndarray) -> None:
         """Change coordinates: points become `matrix @ point + shift`."""

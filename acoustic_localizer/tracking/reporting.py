@@ -27,8 +27,8 @@ class Reporter:
 
     def __init__(self, array: MicrophoneArray, config: LocalizerConfig, weights: dict[str, np.ndarray]) -> None:
         self.config = config
-        self._space = Space(array)
-        self._tracker = Tracker(self._space, weights)
+        self.space = Space(array)
+        self.tracker = Tracker(self.space, weights)
         self._attention = Attention()
         self._ids = count(1)
         self._orientation: np.ndarray | None = None
@@ -42,7 +42,7 @@ class Reporter:
             if orientation.shape != (3, 3) or not abs(orientation @ orientation.T - np.eye(3)).max() < 1e-3:
                 raise InputError(f"an orientation must be a 3 x 3 rotation matrix, not {orientation.tolist()}")
             if before is not None and (before != orientation).any():
-                self._tracker.turn(orientation.T @ before)
+                self.tracker.turn(orientation.T @ before)
                 if np.linalg.norm(orientation - before) / math.sqrt(2) > TURNING * (time - self._oriented_at):
                     self._attention.turned_at = time
         self._orientation, self._oriented_at = orientation, time
@@ -52,12 +52,13 @@ class Reporter:
         if config.method != "default":
             return self._untracked(detections, time)
         if detections:
-            for track in self._tracker.update(detections, time):
+            self.tracker.update(detections, time)
+            for track in self.tracker.heard:
                 track.ignored = self._is_ignored(track.filter.point, track.side)
         threshold = THRESHOLD + THRESHOLD_RANGE * (0.5 - config.sensitivity)
         tracks = [
             track
-            for track in self._tracker.tracks
+            for track in self.tracker.tracks
             if time - track.heard < HOLD
             and track.log_odds - FADE * (time - track.heard) > threshold
             and not track.ignored
@@ -90,7 +91,7 @@ class Reporter:
     def _placed(
         self, id: int, point: Vector, side: float, confidence: float, deviation: float, activity: float
     ) -> Source:
-        direction, position = self._space.direction(point, side), point if self._space.is_room else None
+        direction, position = self.space.direction(point, side), point if self.space.is_room else None
         if self._orientation is not None:
             direction = tuple((self._orientation @ direction).tolist())
             position = position and tuple((self._orientation @ position).tolist())
@@ -100,7 +101,7 @@ class Reporter:
         sectors = self.config.ignored_sectors_deg
         if not sectors:
             return False
-        x, y, _ = self._space.direction(point, side)
+        x, y, _ = self.space.direction(point, side)
         azimuth = math.degrees(math.atan2(y, x))
         return any(
             (azimuth - start) % 360 <= (end - start) % 360 or end - start >= 360

@@ -19,7 +19,8 @@ class Space:
         self.dimensions = 2 if self.is_room else min(len(array.axes), 2)
         self.is_sphere = not self.is_room and len(array.axes) == 3
         self.is_disc = not self.is_room and len(array.axes) == 2
-        self.extent = 40.0 if self.is_room else [2.2, 3.8, 4 * math.pi][len(array.axes) - 1]  # length or area
+        extent = 40.0 if self.is_room else [2.2, 3.8 * math.sqrt(1 - RADIAL_SLACK), 4 * math.pi][len(array.axes) - 1]
+        self.density = extent / (2 * math.pi) ** (self.dimensions / 2)  # of a unit Gaussian's top, over an even spread
         self.front: Vector = (0.0, 0.0, 0.0) if self.is_room else tuple(array.front.tolist())
         self.shadow = np.eye(3) if self.is_room else array.axes.T @ array.axes
         self._centre: Vector = tuple(array.centre.tolist())

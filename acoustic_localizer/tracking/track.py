@@ -40,6 +40,7 @@ class Track:
         self.evidence = Evidence()
         self.id = 0  # given when it is first reported
         self.born = self.onset = self.heard = time  # `onset` and `heard` bound its latest run of sound
+        self.features: list[float] = []  # on which it was last judged
         self.log_odds = -math.inf  # that it is a source, when it was last heard
         self.deviation = math.pi
         self.side = 1.0  # -1 once a turn has put it behind a flat array or a line

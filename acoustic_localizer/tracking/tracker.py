@@ -13,32 +13,33 @@ FORGET = 1.0  # the same for a track that was never reported
 BIRTH = 0.05  # the chance that a true detection is of a new source
 SLOP = 0.03**2  # variance by which a room's echoes move a source's detections together
 SAME = 0.15**2  # separation within which two tracks are one source
+CROSSING, CROSSING_PAUSE, CROSSING_WEIGHT = 0.3**2, 1.3, 0.003  # separation, seconds, share of the usual weight
 LEAST_WEIGHT = 0.15
 MOST_TRACKS = 24
 FEATURES, HIDDEN = 27, 24
 SHAPES = {"track": (FEATURES, HIDDEN), "track_bias": (4, HIDDEN), "belief": (HIDDEN, 2), "belief_bias": (2,)}
 
-_LEAST_FEATURE, _ZERO = np.float32([0.01, 0])
+LEAST_FEATURE, _ZERO = np.float32(0.01), np.float32(0)
 
 
 class Tracker:
     def __init__(self, space: Space, weights: dict[str, np.ndarray]) -> None:
         self.tracks: list[Track] = []
+        self.heard: list[Track] = []  # those that the latest detections went to
         self._space, self._weights = space, weights
-        self._bias = np.float32([*space.traits, 1]) @ weights["track_bias"]
+        self._bias = np.array([*space.traits, 1], np.float32) @ weights["track_bias"]
         self._belief_bias = weights["belief_bias"].tolist()
         self._everything = Evidence()
-        self._density = space.extent * (0.55 if space.is_disc else 1) / (2 * math.pi) ** (space.dimensions / 2)
 
-    def update(self, detections: list[Detection], time: float) -> list[Track]:
-        """Take in one moment's detections. Returns the tracks that they went to."""
+    def update(self, detections: list[Detection], time: float) -> None:
+        """Take in one moment's detections."""
         self.tracks = [t for t in self.tracks if time - t.heard < (REMEMBER if t.id else FORGET)]
-        heard: list[Track] = []
+        self.heard = []
         for detection in detections:
             self._everything.add(detection.probability, detection.variance, time)
         for detection in detections:
             track, weight = self._associate(detection, time)
-            if weight < LEAST_WEIGHT or track in heard:
+            if weight < LEAST_WEIGHT or track in self.heard:
                 continue
             if track is None:
                 if len(self.tracks) >= MOST_TRACKS:
@@ -46,12 +47,12 @@ class Tracker:
                 track = Track(detection, time)
                 self.tracks.append(track)
             else:
-                track.filter.update(detection, weight, time)
+                self._follow(track, detection, weight, time)
             track.credit(detection, weight, time)
             track = self._merge(track)
-            self._judge(track, self._features(track, detection, weight, time), time)
-            heard.append(track)
-        return heard
+            track.features = self._features(track, detection, weight, time)
+            self._judge(track, time)
+            self.heard.append(track)
 
     def turn(self, rotation: np.ndarray) -> None:
         """The array has turned: `rotation` takes its old coordinates to its new ones."""
@@ -71,7 +72,7 @@ class Tracker:
             miss = space.separation(point, detection.point) / variance
             if miss < 30:
                 presence = min(0.03 + 0.3 * track.evidence.strength(time) + 0.1 * bool(track.id), 1)
-                likelihood = presence * self._density * (1 + miss / 8) ** -5 / variance ** (space.dimensions / 2)
+                likelihood = presence * space.density * (1 + miss / 8) ** -5 / variance ** (space.dimensions / 2)
                 total += likelihood
                 if likelihood > most:
                     best, most = track, likelihood
@@ -80,12 +81,23 @@ class Tracker:
             return None, detection.probability * BIRTH / total
         return best, most / total * odds / (odds + 1 / max(total, 1) ** 0.25)
 
+    def _follow(self, track: Track, detection: Detection, weight: float, time: float) -> None:
+        """While two sources cross, a detection could be either's, so both go on as they were going."""
+        for other in self.tracks:
+            if other.id and track.id and other is not track and time - other.heard < CROSSING_PAUSE:
+                near = self._space.separation(track.filter.point, other.filter.point) < CROSSING
+                if near and track.filter.closes_with(other.filter):
+                    for either in track, other:
+                        either.filter.update(detection, CROSSING_WEIGHT * weight, time)
+                    return
+        track.filter.update(detection, weight, time)
+
     def _merge(self, track: Track) -> Track:
         """Of two tracks in one place the better established stays, unless they are two sources that cross."""
         for other in self.tracks:
             if other is not track and self._space.separation(track.filter.point, other.filter.point) < SAME:
                 minor, major = sorted((track, other), key=lambda t: (bool(t.id), t.evidence.sums[2]))
-                if minor.id and minor.evidence.sums[2] > 5 and max(minor.filter.walking, major.filter.walking) > 0.7:
+                if minor.id and minor.evidence.sums[2] > 5 and minor.filter.closes_with(major.filter):
                     continue
                 major.id = min(major.id, minor.id) or major.id
                 self.tracks.remove(minor)
@@ -114,8 +126,8 @@ class Tracker:
             *(strongest, min(space.separation(point, rival.filter.point), 4), 10 * nearest, near_strength),
         ]
 
-    def _judge(self, track: Track, features: list[float], time: float) -> None:
-        hidden = np.dot(np.log(np.array(features, np.float32) + _LEAST_FEATURE), self._weights["track"])
+    def _judge(self, track: Track, time: float) -> None:
+        hidden = np.dot(np.log(np.array(track.features, np.float32) + LEAST_FEATURE), self._weights["track"])
         log_odds, deviation = np.dot(np.maximum(hidden + self._bias, _ZERO), self._weights["belief"]).tolist()
         track.log_odds = log_odds + self._belief_bias[0]
         track.deviation = min(math.exp(deviation + self._belief_bias[1]), math.pi / 2)
