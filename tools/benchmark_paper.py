@@ -26,22 +26,22 @@ SQUARE, SIZE, TABLE, RT60 = ring(4, 0.075), [7, 5.5, 2.8], np.array([3.4, 2.7, 0
 
 
 def record(rng, voices, distance, starts, snr_db):
-    """Loudspeakers on the array's table, in pink noise. Returns the audio and their azimuths in degrees."""
+    """Loudspeakers facing the array on its table, in noise that falls by 5 dB an octave as an office's does.
+
+    Returns the audio and their azimuths in degrees."""
     absorption, order = pra.inverse_sabine(RT60, SIZE)
     room = pra.ShoeBox(SIZE, fs=RATE, materials=pra.Material(absorption), max_order=min(order, 25))
     azimuths = rng.uniform(-np.pi, np.pi) + rng.uniform(1, 3) * np.arange(len(starts))
     for azimuth, start in zip(azimuths, starts):
         words = signal.resample_poly(soundfile.read(rng.choice(voices))[0], 441, 160)[: (SECONDS - start) * RATE]
         place = TABLE + np.array([distance * np.cos(azimuth), distance * np.sin(azimuth), 0.1])
-        room.add_source(place, signal=words / words.std(), delay=start)
+        facing = pra.directivities.HyperCardioid(pra.directivities.DirectionVector(azimuth + np.pi, degrees=False))
+        room.add_source(place, signal=words / words.std(), delay=start, directivity=facing)
     room.add_microphone_array((TABLE + SQUARE).T)
     room.simulate()
     audio = room.mic_array.signals.T[: SECONDS * RATE]
-    pink = (
-        np.fft.rfft(rng.standard_normal(audio.shape), axis=0)
-        / np.sqrt(np.fft.rfftfreq(len(audio), 1 / RATE) + 50)[:, None]
-    )
-    noise = np.fft.irfft(pink, axis=0)
+    slope = (np.fft.rfftfreq(len(audio), 1 / RATE)[:, None] + 100) ** (-5 / 6)
+    noise = np.fft.irfft(np.fft.rfft(rng.standard_normal(audio.shape), axis=0) * slope, axis=0)
     audio = audio / audio.std() + noise / noise.std() * 10 ** (-rng.uniform(*snr_db) / 20)
     return 0.05 * audio, np.degrees(azimuths)
 

@@ -78,7 +78,7 @@ class ChannelHealth:
         copied = copies.any(axis=1).tolist()
         for microphone, level in enumerate(levels):
             fault = None
-            if silent[microphone] or level < alive[len(alive) // 2] + DEAD_DB and len(alive) > 1:
+            if silent[microphone] or level < alive[len(alive) // 2] + DEAD_DB:
                 fault = "dead"
             elif copied[microphone]:
                 fault = "duplicated"

@@ -9,7 +9,7 @@ from ..config import MAX_GRID_POINTS
 from ..errors import InputError
 from ..geometry import MicrophoneArray
 
-REACH = 1.6  # steps from the middle of a run within which a top may lie; at an edge that is beyond the last point
+REACH = 1.9  # steps from the middle of a run within which a top may lie; at an edge that is beyond the last point
 RIM = 1.1  # delays run longer than the geometry allows when sound bends round a body
 
 

@@ -19,6 +19,7 @@ FRAME = 0.055  # seconds; frames overlap by half
 BAND = 3000.0, 4000.0  # Hz
 CHANCE_DEVIATIONS = 4.6  # above the score of noise, for a maximum to count
 LEAST_SCORE = 0.12  # reflections reach this however many microphones there are
+SHARED = 0.75  # of the threshold, for maxima after the first: sources that sound together share the bins
 MOST_MAXIMA = 32
 
 
@@ -81,7 +82,9 @@ class PaperSearch:
             self.map = self._exact(spectra, self._times)
         else:
             self.map = self._table @ self._correlations(spectra).ravel()
-        tops = self.grid.maxima(self.map, self._threshold)[:MOST_MAXIMA]
+        if self.map.max() <= self._threshold:
+            return []
+        tops = self.grid.maxima(self.map, SHARED * self._threshold)[:MOST_MAXIMA]
         return [
             Detection(self._shadow(self.grid.refine(top, self.map)), *self._quality(score))
             for top, score in self._beyond_side_lobes(tops, self.map[tops], self._times[tops])
@@ -110,14 +113,15 @@ class PaperSearch:
     ) -> Iterator[tuple[int, float]]:
         """The maxima that pass the threshold without the side lobes of higher ones, each with its score."""
         low, high = self._frequencies[[0, -1]]
-        lags, left = self._fast.differences(times), scores
+        lags, left, least = self._fast.differences(times), scores, self._threshold
         for _ in tops:
             best = left.argmax()
-            if left[best] <= self._threshold:
+            if left[best] <= least:
                 return
             yield int(tops[best]), float(scores[best])
             apart = lags - lags[best]
             lobes = (np.cos(np.pi * (low + high) * apart) * np.sinc((high - low) * apart)).mean(axis=1)
+            least = SHARED * self._threshold
             left = left - scores[best] * np.maximum(lobes, 0)
 
     def _quality(self, score: float) -> tuple[float, float]:

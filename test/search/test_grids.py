@@ -21,7 +21,7 @@ def test_peaks_are_found_between_the_points(microphones):
     for direction in np.random.default_rng(0).standard_normal((200, 3)):
         top = direction / np.linalg.norm(direction) @ array.axes.T @ array.axes
         values = -np.sum((grid.points - top) ** 2, axis=1)
-        assert np.linalg.norm(grid.refine(values.argmax(), values) - top) < 0.025
+        assert np.linalg.norm(grid.refine(values.argmax(), values) - top) < 0.25 * grid.spacing
 
 
 def test_maxima_come_highest_first_and_wrap_round():

@@ -55,11 +55,11 @@ def test_only_3_to_4_khz_counts():
 @pytest.mark.parametrize("microphones", [SQUARE, RING8], ids=["square", "ring"])
 def test_two_sources_are_two_maxima(microphones):
     reports = locate(
-        microphones, free_field(microphones, talker(30, start=0), talker(-110, start=0), snr_db=40), method="paper"
+        microphones, free_field(microphones, talker(0, start=0), talker(100, start=0), snr_db=40), method="paper"
     )
-    assert min(share(reports, 30), share(reports, -110)) > 0.25
-    assert any(share([report], 30) and share([report], -110) for report in reports)
-    assert np.mean([min(off(source, 30), off(source, -110)) < 10 for source in heard(reports)]) > 0.8
+    assert min(share(reports, 0), share(reports, 100)) > 0.4
+    assert any(share([report], 0) and share([report], 100) for report in reports)
+    assert np.mean([min(off(source, 0), off(source, 100)) < 10 for source in heard(reports)]) > 0.8
 
 
 @pytest.mark.parametrize("level", [0, 1e-6, 1e-2, 1e3])
