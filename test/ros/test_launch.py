@@ -115,7 +115,7 @@ def test_the_demos_head_settles_on_a_talker_without_oscillating(graph, sourced):
     joints = graph.listen(JointState, "/simulated_head/joint_states")
     process = launch(graph, sourced, "demo.launch.py", "rviz:=false")
     wait_for(lambda: joints and joints[-1].position[0])  # Only then have all three nodes found each other.
-    now = to_seconds(joints[-1].header.stamp)
+    now = to_seconds(joints[-1].header.stamp) + 3  # after that first turn is over
     start, who = min((now + (talker.start - now) % PERIOD, talker) for talker in TALKERS)
     end = start + who.end - who.start
     wait_for(lambda: to_seconds(joints[-1].header.stamp) > end)
