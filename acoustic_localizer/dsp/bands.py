@@ -18,7 +18,7 @@ CUES = 3 * CELLS
 
 _LEAST_CUE, _MOST_SURPRISE, _TINY = np.float32(0.01), np.float32(1e4), np.float32(1e-20)
 _LEAKAGE = np.float32(3e-9)  # of a window's whole power: what the taper and resamplers spill into any bin
-_LEVEL = np.float32(1)  # lifts the cue of a cell's share of the power clear of the least
+_LEVEL = np.float32(100)  # lifts the cue of a cell's share of the power clear of the least
 _EACH_CELL = np.ones(CELLS, np.float32)
 
 
