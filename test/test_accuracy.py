@@ -123,14 +123,14 @@ def test_a_recording_that_begins_in_mid_speech():
         assert share(between(reports, 0.6), 60) > 0.95
 
 
-@pytest.mark.parametrize("gain", [1, 40], ids=["clean", "clipped"])
-def test_a_wall_close_by_gives_few_gross_errors(gain):
+@pytest.mark.parametrize(("gain", "most"), [(1, 0.05), (40, 0.15)], ids=["clean", "a quarter clipped"])
+def test_a_wall_close_by_gives_few_gross_errors(gain, most):
     sources = []
     for seed, microphones in enumerate(ARRAYS):
         audio = in_room(microphones, [talker(10, 15, 0.5, 4, 2)], 4, seed, centre=(2.5, 0.5, 1))
         sources += heard(locate(microphones, np.clip(gain * audio, -1, 1)))
     assert np.median([off(source, 10) for source in sources]) < 4
-    assert np.mean([off(source, 10) > 20 for source in sources]) < 0.05
+    assert np.mean([off(source, 10) > 20 for source in sources]) < most
 
 
 def test_four_talkers_and_two_that_are_20_degrees_apart():

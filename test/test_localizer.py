@@ -148,12 +148,12 @@ def test_beeps(microphones, pitch):
     time = np.arange(RATE * 3 // 2) / RATE
     beeps = 0.1 * np.sin(2 * np.pi * pitch * time) * np.clip(8 * np.sin(2 * np.pi * 2.5 * time), 0, 1)
     reports = locate(microphones, add(free_field(microphones, seconds=2), microphones, beeps, 65, 0.5))
-    assert share(between(reports, 1.2), 65, 5) > 0.9
+    assert share(between(reports, 1.5), 65, 5) == 1  # from the third beep: a pure tone fills only one band
     assert max(off(source, 65) for source in heard(reports)) < 10
 
 
 def test_speech_with_nothing_above_4_khz_at_48_khz():
-    audio = signal.resample_poly(free_field(USB, talker(-100), sample_rate=8_000), 6, 1, window=("kaiser", 10))
+    audio = signal.resample(free_field(USB, talker(-100), sample_rate=8_000), 2 * 48_000)
     reports = locate(USB, np.rint(audio * 2**15).astype("i2"), 48_000)
     assert share(between(reports, 0.8), -100, 3) == 1
     assert {source.id for source in heard(reports)} == {1}

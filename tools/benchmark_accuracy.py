@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 import numpy as np
 from scoring import error, matches
-from stage import Stage
+from stage import random_scene
 
 from acoustic_localizer import Localizer, MicrophoneArray
 from acoustic_localizer.dsp.background import Background
@@ -55,7 +55,7 @@ def as_measured(truth, space):
 
 
 def run(data, parts, seed):
-    scene = Stage(seed, data, training=False).scene()
+    scene = random_scene(seed, data, training=False)
     array = MicrophoneArray(scene.microphones, units="m")
     truths = [as_measured(truth, Space(array)) for truth in scene.sources]
 
@@ -76,9 +76,8 @@ def calibration(matched):
         print(f"confidence {low} to {high}: mean {said:.3f}, right {right:.3f}")
     hits = [(source, direction) for outcome, source, direction in matched if outcome == "hit"]
     within = [np.dot(source.direction, direction) >= np.cos(2 * source.deviation) for source, direction in hits]
-    print(
-        f"within two deviations: {np.mean(within):.3f}; median deviation {np.degrees(np.median([s.deviation for s, _ in hits])):.1f} deg"
-    )
+    median = np.degrees(np.median([source.deviation for source, _ in hits]))
+    print(f"within two deviations: {np.mean(within):.3f}; median deviation {median:.1f} deg")
 
 
 def main():

@@ -196,3 +196,21 @@ class Stage:
         if fate < 0.04:  # a telephone's band, at a rate that hides it
             audio, rate = signal.resample_poly(audio, 2, 1, window=("kaiser", rng.uniform(5, 10))), RATE
         return Scene(str(kind), self.room.microphones, audio, self.sources, rate)
+
+
+def disturbed(scene, seed):
+    """Now and then, add what has no direction: each microphone's own hiss or wind, or one channel's failure."""
+    rng, audio = np.random.default_rng([seed, 2]), scene.audio
+    level, start = audio.std(), rng.integers(scene.rate // 2, len(audio) - scene.rate)
+    span, fate = audio[start : start + int(rng.uniform(0.1, 5) * scene.rate)], rng.random()
+    noise = signal.lfilter([1], [1, -rng.choice([0, 0, 0.7, 0.98])], rng.standard_normal(span.shape), axis=0)
+    if fate < (0.7 if scene.kind == "quiet" else 0.07):
+        span += noise / noise.std() * level * 10 ** (rng.uniform(-10, 50 if scene.kind == "quiet" else 5) / 20)
+    elif fate > 0.92:
+        channel = span[: scene.rate, rng.integers(audio.shape[1])]
+        channel[:] = level * rng.uniform(0, 8) * [0, 1, noise[: len(channel), 0] / noise.std()][rng.integers(3)]
+    return scene
+
+
+def random_scene(seed, data, training):
+    return disturbed(Stage(seed, data, training).scene(), seed)

@@ -12,7 +12,7 @@ from acoustic_localizer.tracking.tracker import LEAST_FEATURE, SHAPES
 
 NEAR = np.radians(12)  # within which a track is a source
 COVERED = 0.95  # of errors, by two deviations
-PHANTOM = 3.0  # times the usual cost, for a source where nothing sounds
+PHANTOM = 5.0  # times the usual cost, for a source where nothing sounds
 ROUNDS, STEPS = 2, 8000
 
 

@@ -14,13 +14,13 @@ import numpy as np
 import torch
 import train_search
 import train_tracker
-from stage import Stage
+from stage import random_scene
 
 import acoustic_localizer
 
 
 def example(kind, data, seed):
-    return kind(Stage(seed, data, training=True).scene())
+    return kind(random_scene(seed, data, training=True))
 
 
 def main():

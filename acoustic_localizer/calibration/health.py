@@ -11,31 +11,31 @@ from ..geometry import THIN, MicrophoneArray
 
 DEAD_DB, NOISY_DB = -25.0, 15.0  # from the median of the others
 SAME = 1e-5  # of their power, by which two copies of a channel differ at most; microphones' own noise is more
-PATIENCE = {"dead": 3, "noisy": 3, "duplicated": 8}  # checks in a row, four to the second
+PATIENCE = {"dead": 3, "noisy": 3, "duplicated": 8}  # checks in a row
 RECOVERY = 6  # clean checks in a row
-MEMORY = 4
+MEMORY = 4  # checks
 
 
 class ChannelHealth:
-    """Compares the microphones with each other four times a second."""
+    """Compares the microphones with each other twice a second, and four times while any is in doubt."""
 
     def __init__(self, front: FrontEnd, microphones: int) -> None:
         self._front = front
         self.faults: dict[int, str] = {}  # microphone: "dead", "duplicated" or "noisy"
         self._originals: dict[int, int] = {}  # duplicated microphone: the earlier one that it equals
-        self.level_db = -math.inf  # of full scale, over the last second
+        self.level_db = -math.inf  # of full scale, over the last two seconds
         self.clipping = False
         self.dropouts = False  # the stream has lately cut to zeros and back
         self.invalid = False  # it has lately held NaN or infinity
         self._levels: deque[float] = deque(maxlen=MEMORY)
-        self._clipped: deque[bool] = deque(maxlen=2 * MEMORY)
+        self._clipped: deque[bool] = deque(maxlen=MEMORY)
         self._runs: dict[int, tuple[str | None, int]] = {}
         self._earlier = np.tri(microphones, k=-1, dtype=bool)
 
     def check(self, hops: Hops) -> bool:
         """Look at the front end's latest batch if it is time to. Returns whether `faults` changed."""
         front = self._front
-        if front.hops % PERIOD and front.hops > 1:
+        if front.hops % (PERIOD if self._runs else 2 * PERIOD) and front.hops > 1:
             return False
         lately = hops.end - 2 * MEMORY * PERIOD * front.hop
         self.dropouts, self.invalid = front.dropout_at > lately, front.invalid_at > lately

@@ -7,7 +7,8 @@ from .frontend import Hops, Microphones
 from .noise import PERIOD
 
 QUIET = np.float32(3.0)  # times the noise floor, below which a bin counts as background
-EARLY, EVERY = 4, 5  # each of the first periods is sampled, and then one in so many
+EARLY = 4  # each of the first periods is sampled
+SOON, LATER = 5, 12  # periods to the next sample, after one that changed the whitening and one that did not
 KEEP = 0.7  # of the older samples' weight, at each new one
 TRUST = 0.9  # in what was measured, at most; the rest is the diffuse field
 PRIOR = 8  # cells for each microphone that the diffuse field is worth
@@ -26,12 +27,13 @@ class Background:
         )
         self._sum = np.zeros_like(self._diffuse)
         self._held: list[Hops] = []
+        self._next = 0  # the period to sample
         self._whiten(self._diffuse + self._own)
 
     def push(self, hops: Hops, microphones: Microphones, count: int) -> bool:
         """Take a batch that ends with hop number `count`. Returns whether `whitening` and `inverse` changed."""
         period = (count - 1) // PERIOD
-        if period >= EARLY and period % EVERY:
+        if EARLY <= period < self._next:
             return False
         self._held.append(hops)
         if count % PERIOD:
@@ -46,10 +48,11 @@ class Background:
         counts = np.trace(self._sum, axis1=1, axis2=2).real[:, None, None] / size
         weight = TRUST / (counts + PRIOR * size)
         covariance = weight * self._sum + (1 - weight * counts) * self._diffuse + self._own
-        if np.vdot(self.inverse, covariance).real < (1 + STALE) * size * len(covariance):
-            return False
-        self._whiten(covariance)
-        return True
+        stale = bool(np.vdot(self.inverse, covariance).real > (1 + STALE) * size * len(covariance))
+        self._next = SOON if period < EARLY else period + (SOON if stale else LATER)
+        if stale:
+            self._whiten(covariance)
+        return stale
 
     def _whiten(self, covariance: np.ndarray) -> None:
         self.whitening = np.linalg.inv(np.linalg.cholesky(covariance))

@@ -5,7 +5,7 @@ import numpy as np
 from ..config import MAX_SAMPLE_RATE, MIN_SAMPLE_RATE
 from ..errors import InputError
 
-HUGE = 1e12  # no sample is this large, even among floats that were never scaled
+HUGE = 1e14  # no sample is this large, even among floats that were never scaled
 DROPOUT = 32  # samples of zero on every channel, which no microphone delivers while it hears anything
 ABRUPT = 0.01  # of a frame's peak: two channels this loud beside a dropout were cut, and did not fade
 
@@ -71,17 +71,17 @@ def cleaned(frames: np.ndarray) -> tuple[np.ndarray, bool, bool]:
     Also returns whether there was any of the first kind, and of the second.
     """
     frames = frames.copy()
-    if np.vdot(frames, frames) < HUGE**2 and np.count_nonzero(frames[:, :, ::DROPOUT]) == frames[:, :, ::DROPOUT].size:
-        return frames, False, False
-    valid = np.abs(frames).max(axis=2) < HUGE
-    frames[~valid] = 0
-    cut = np.zeros(len(frames), bool)
-    for index in np.flatnonzero(~np.all(np.any(frames[:, :, ::DROPOUT], axis=1), axis=1)):
+    probe, invalid, dropout = frames[:, :, ::DROPOUT], not float(np.vdot(frames, frames)) < HUGE**2, False
+    if invalid:
+        frames[~(np.abs(frames).max(axis=2) < HUGE)] = 0
+    if probe.size - np.count_nonzero(probe) < frames.shape[1]:
+        return frames, invalid, dropout
+    for index in np.flatnonzero(~np.all(np.any(probe, axis=1), axis=1)):
         sounding = np.flatnonzero(frames[index].any(axis=0))
         edges = np.r_[-1, sounding, frames.shape[2]]
         holes = np.flatnonzero(np.diff(edges) > DROPOUT)
         edges = np.intersect1d(edges[np.r_[holes, holes + 1]], sounding)
         magnitudes = np.abs(frames[index])
-        cut[index] = (np.sort(magnitudes[:, edges], axis=0)[-2] > ABRUPT * magnitudes.max()).any()
-    frames[cut] = 0
-    return frames, not valid.all(), bool(cut.any())
+        if (np.sort(magnitudes[:, edges], axis=0)[-2] > ABRUPT * magnitudes.max()).any():
+            frames[index], dropout = 0, True
+    return frames, invalid, dropout

@@ -37,8 +37,8 @@ class FrontEnd:
         check_rate(sample_rate)
         step = int(STEP * sample_rate)
         self.hop = FRAMES_PER_HOP * step  # samples
-        self._size = fft.next_fast_len(2 * step, real=True)
-        spacing = sample_rate / self._size
+        size = fft.next_fast_len(2 * step, real=True)
+        self._padded, spacing = size if size > 2 * step else None, sample_rate / size
         first = round(LOWEST / spacing)
         bands = round((min(HIGHEST, 0.47 * sample_rate) - LOWEST) / spacing) // BINS_PER_BAND
         self._bins = slice(first, first + bands * BINS_PER_BAND)
@@ -78,7 +78,7 @@ class FrontEnd:
             self.invalid_at = end
         if dropout:
             self.dropout_at = end
-        spectra = fft.rfft(frames * self._window, self._size)
+        spectra = fft.rfft(frames * self._window, self._padded)
         parts = self._heard @ np.square(spectra.view(np.float32))
         power = parts[self._real] + parts[self._imaginary]
         power += TINY

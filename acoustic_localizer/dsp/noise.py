@@ -27,8 +27,7 @@ class NoiseFloor:
 
     def update(self, power: np.ndarray, hops: int) -> None:
         """Take in `power`, (frames, bins), which covers at most `due` hops."""
-        for frame in power:
-            self._sum += frame
+        self._sum += np.add.reduce(power)
         self._frames += len(power)
         self._hops += hops
         if self._hops < PERIOD:

@@ -8,14 +8,15 @@ from ..report import Vector
 from ..search.detection import Detection
 
 DRIFT = 2e-5  # variance a second of a source that stands still
-ACCELERATION = 0.08  # variance a second of the velocity of one that walks
+ACCELERATION = 0.05  # variance a second of the velocity of one that walks
 PACE = 0.06  # variance of a new source's velocity: 14 degrees a second
 COAST = 0.8  # seconds for which a velocity is trusted
-SWITCH = 0.04  # starts and stops a second
+SWITCH = 0.08  # starts and stops a second
 MEMORY = 20.0  # seconds over which a still source's direction is averaged
 RESTLESS = 5.0  # times a second that the average of a walking one is forgotten
-PASSING = 0.2  # radians a second
-WALKING = 0.1  # the share of new sources that move
+COURSE = 0.8  # seconds over which velocity is averaged into a course
+COASTING = 0.01  # variance a second of a source that is taken to keep its course
+WALKING = 0.2  # the share of new sources that move
 
 
 def toward(start: Vector, end: Vector, share: float) -> Vector:
@@ -29,10 +30,10 @@ def advanced(start: Vector, velocity: Vector, seconds: float) -> Vector:
 
 
 class MotionFilter:
-    """Two Kalman filters, mixed by how well each predicts.
+    """Two Kalman filters, one for a still source and one with a velocity, each with the same variance on every axis.
 
-    One averages a still source over its whole life; the other follows a velocity. Both have the same variance on
-    every axis.
+    How well each predicts gives the probability that the source moves. That mixes the moving filter's point with an
+    average, over the source's life, of the points that echoes bias least.
     """
 
     def __init__(self, detection: Detection, time: float) -> None:
@@ -40,6 +41,7 @@ class MotionFilter:
         self._still = self._moving = detection.point
         self._worth, variance = detection.worth * detection.probability, detection.variance
         self._velocity: Vector = (0.0, 0.0, 0.0)
+        self.course = self._velocity
         self.variance = self._still_variance = variance
         self._covariance = variance, 0.0, PACE  # of the moving point, between it and the velocity, of the velocity
         self.walking = WALKING  # the probability that it moves
@@ -86,15 +88,23 @@ class MotionFilter:
         )
         self._average = toward(self._average, detection.unbiased or point, weight * detection.worth / self._worth)
         self.point = toward(self._average, self._moving, self.walking)
+        self.course = toward(
+            self.course, advanced((0, 0, 0), self._velocity, self.walking), elapsed / (COURSE + elapsed)
+        )
         self.variance = self._still_variance + self.walking * (self._covariance[0] - self._still_variance)
 
-    def closes_with(self, other: "MotionFilter") -> bool:
-        """Whether the two move fast enough, one against the other, to pass."""
-        mine, theirs = (advanced((0, 0, 0), f._velocity, f.walking) for f in (self, other))
-        return math.dist(mine, theirs) > PASSING
+    def coast(self, time: float) -> None:
+        """Keep to the course, with no measurement."""
+        elapsed, self.time = time - self.time, time
+        self.point = self._still = self._moving = self._average = advanced(self.point, self.course, elapsed)
+        self._velocity = self.course
+        spread, shared, pace = self._covariance
+        self._covariance = spread + COASTING * elapsed, shared, pace
+        self.variance += COASTING * elapsed
 
     def turn(self, matrix: np.ndarray, shift: np.ndarray) -> None:
         """Change coordinates: points become `matrix @ point + shift`."""
-        turned = np.array([self._still, self._moving, self._average, self.point, self._velocity]) @ matrix.T
+        turned = np.array([self._still, self._moving, self._average, self.point, self._velocity, self.course])
+        turned = turned @ matrix.T
         turned[:4] += shift
-        self._still, self._moving, self._average, self.point, self._velocity = map(tuple, turned.tolist())
+        self._still, self._moving, self._average, self.point, self._velocity, self.course = map(tuple, turned.tolist())

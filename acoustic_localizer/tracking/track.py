@@ -6,6 +6,7 @@ from ..search.detection import Detection
 from .filter import MotionFilter
 
 MEMORIES = 0.12, 0.6, 4.0  # seconds
+ANEW = 2.0  # seconds of quiet after which a sound here keeps the id, but is judged as a new one
 PAUSE = 0.35  # seconds of quiet after which a sound counts as starting anew
 
 
@@ -50,6 +51,8 @@ class Track:
 
     def credit(self, detection: Detection, weight: float, time: float) -> None:
         """Count a detection that is this source's with probability `weight`."""
+        if time - self.heard > ANEW:
+            self.evidence, self.born, self.heard, self.onset, self._votes = Evidence(), time, time, time, 0.0
         self.evidence.add(weight, detection.variance, time)
         self._votes = self._votes * math.exp((self.heard - time) / MEMORIES[2]) + weight
         self.voice += (detection.voice - self.voice) * weight / self._votes

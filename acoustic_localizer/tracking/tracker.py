@@ -10,10 +10,12 @@ from .track import Evidence, Track
 
 REMEMBER = 10.0  # seconds for which a silent source keeps its id
 FORGET = 1.0  # the same for a track that was never reported
-BIRTH = 0.05  # the chance that a true detection is of a new source
+BIRTH = 0.025  # the chance that a true detection is of a new source
 SLOP = 0.03**2  # variance by which a room's echoes move a source's detections together
 SAME = 0.15**2  # separation within which two tracks are one source
-CROSSING, CROSSING_PAUSE, CROSSING_WEIGHT = 0.3**2, 1.3, 0.003  # separation, seconds, share of the usual weight
+CROSSING, PASSING = 0.33**2, 0.2  # two sources cross within this separation, if one passes the other so fast
+CROSSING_PAUSE, ESTABLISHED = 2.0, 3.0  # and both were heard within so many seconds, and in so many detections
+RIVAL = 0.25  # and neither is so much fainter than the other, as a walker's reflection is
 LEAST_WEIGHT = 0.15
 MOST_TRACKS = 24
 FEATURES, HIDDEN = 27, 24
@@ -49,7 +51,7 @@ class Tracker:
             else:
                 self._follow(track, detection, weight, time)
             track.credit(detection, weight, time)
-            track = self._merge(track)
+            track = self._merge(track, time)
             track.features = self._features(track, detection, weight, time)
             self._judge(track, time)
             self.heard.append(track)
@@ -84,21 +86,28 @@ class Tracker:
     def _follow(self, track: Track, detection: Detection, weight: float, time: float) -> None:
         """While two sources cross, a detection could be either's, so both go on as they were going."""
         for other in self.tracks:
-            if other.id and track.id and other is not track and time - other.heard < CROSSING_PAUSE:
-                near = self._space.separation(track.filter.point, other.filter.point) < CROSSING
-                if near and track.filter.closes_with(other.filter):
-                    for either in track, other:
-                        either.filter.update(detection, CROSSING_WEIGHT * weight, time)
-                    return
+            if other is not track and self._are_crossing(track, other, time):
+                track.filter.coast(time)
+                other.filter.coast(time)
+                return
         track.filter.update(detection, weight, time)
 
-    def _merge(self, track: Track) -> Track:
+    def _are_crossing(self, first: Track, second: Track, time: float) -> bool:
+        return (
+            math.dist(first.filter.course, second.filter.course) > PASSING
+            and min(first.evidence.sums[2], second.evidence.sums[2]) > ESTABLISHED
+            and RIVAL < first.evidence.sums[5] / second.evidence.sums[5] < 1 / RIVAL
+            and time - min(first.heard, second.heard) < CROSSING_PAUSE
+            and self._space.separation(first.filter.point, second.filter.point) < CROSSING
+        )
+
+    def _merge(self, track: Track, time: float) -> Track:
         """Of two tracks in one place the better established stays, unless they are two sources that cross."""
         for other in self.tracks:
             if other is not track and self._space.separation(track.filter.point, other.filter.point) < SAME:
-                minor, major = sorted((track, other), key=lambda t: (bool(t.id), t.evidence.sums[2]))
-                if minor.id and minor.evidence.sums[2] > 5 and minor.filter.closes_with(major.filter):
+                if self._are_crossing(track, other, time):
                     continue
+                minor, major = sorted((track, other), key=lambda t: (bool(t.id), t.evidence.sums[2]))
                 major.id = min(major.id, minor.id) or major.id
                 self.tracks.remove(minor)
                 return major

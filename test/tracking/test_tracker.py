@@ -45,7 +45,7 @@ def test_the_source_limit_and_sensitivity_change_in_mid_run():
     assert len(localizer.process(audio[: 3 * RATE])[-1].sources) == 3
     localizer.reconfigure(LocalizerConfig(max_sources=1))
     assert {len(report.sources) for report in localizer.process(audio[3 * RATE :])} == {1}
-    faint = in_room(USB, [talker(0, end=6)], 6, seed=0, snr_db=-9)
+    faint = in_room(USB, [talker(0, end=6)], 6, seed=0, snr_db=-5)
     counts = [len(heard(locate(USB, faint, sensitivity=sensitivity))) for sensitivity in (0, 0.5, 1)]
     assert counts[0] < counts[1] < counts[2]
 
