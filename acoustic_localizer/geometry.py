@@ -159,6 +159,11 @@ class MicrophoneArray:
         return axes[extents > THIN * extents[0]]
 
     @cached_property
+    def shadow(self) -> np.ndarray:
+        """(3, 3): projects a direction onto `axes`, which leaves what the array can measure of it."""
+        return self.axes.T @ self.axes
+
+    @cached_property
     def front(self) -> np.ndarray:
         """The unit vector, square to the array, toward its sources; zero for a solid array."""
         if len(self.axes) == 3:

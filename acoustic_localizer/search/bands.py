@@ -74,7 +74,7 @@ class BandSearch:
     @cached_property
     def _display(self) -> tuple[np.ndarray, sparse.csr_matrix]:
         points, grid = paper_grid(self._array).points, self.steering.grid
-        shadows = (points @ self._array.axes.T @ self._array.axes).astype(np.float32)
+        shadows = (points @ self._array.shadow).astype(np.float32)
         apart = np.sqrt(sum(np.subtract.outer(mine, its) ** 2 for mine, its in zip(shadows.T, grid.points.T)))
         near = np.maximum(1 - apart / (1.3 * grid.spacing), 0) ** 2
         return points, sparse.csr_matrix(near / near.sum(axis=1, keepdims=True), dtype=np.float32)

@@ -92,7 +92,7 @@ class PaperSearch:
 
     def _shadow(self, point: Vector) -> Vector:
         """What the array measures of the direction to a point."""
-        return tuple((self._array.axes @ point @ self._array.axes / math.hypot(*point)).tolist())
+        return tuple((self._array.shadow @ point / math.hypot(*point)).tolist())
 
     def _correlations(self, spectra: np.ndarray) -> np.ndarray:
         return self._fast.correlate(spectra) / (self._fast.pairs.shape[1] * spectra.shape[1])

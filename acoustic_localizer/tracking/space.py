@@ -22,7 +22,7 @@ class Space:
         extent = 40.0 if self.is_room else [2.2, 3.8 * math.sqrt(1 - RADIAL_SLACK), 4 * math.pi][len(array.axes) - 1]
         self.density = extent / (2 * math.pi) ** (self.dimensions / 2)  # of a unit Gaussian's top, over an even spread
         self.front: Vector = (0.0, 0.0, 0.0) if self.is_room else tuple(array.front.tolist())
-        self.shadow = np.eye(3) if self.is_room else array.axes.T @ array.axes
+        self.shadow = np.eye(3) if self.is_room else array.shadow
         self._centre: Vector = tuple(array.centre.tolist())
         self.traits = [math.log(array.aperture / 0.1) * (not self.is_room), self.dimensions - 1, self.is_sphere]
 
