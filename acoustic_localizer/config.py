@@ -9,6 +9,7 @@ from typing import Any
 from .errors import InputError, unknown
 
 MIN_MICROPHONES, MAX_MICROPHONES = 2, 32
+MAX_PLAYBACK = 2  # So many channels of the robot's own sound can be cancelled.
 MIN_SAMPLE_RATE, MAX_SAMPLE_RATE = 8_000, 96_000
 MAX_GRID_POINTS = 100_000
 MAX_LABELS = 1_000
@@ -24,10 +25,18 @@ def setting(
     choices: tuple[str, ...] = (),
     lengths: tuple[int, ...] = (),
     live: bool = False,
+    offered: bool = True,
 ) -> Any:
-    """A documented field. A list has one of `lengths`, and `bounds` for each item. `live` ones change in mid-run."""
+    """A documented field. A list has one of `lengths`, and `bounds` for each item. `live` ones change in mid-run.
+
+    One that is not `offered` is for Python alone, and is no parameter or option.
+    """
     metadata = {"help": help, "unit": unit, "bounds": bounds, "choices": choices, "lengths": lengths, "live": live}
-    return field(default=default, metadata=metadata)
+    return field(default=default, metadata=metadata | {"offered": offered})
+
+
+def offered(group: Any) -> list[Field[Any]]:
+    return [spec for spec in fields(group) if spec.metadata["offered"]]
 
 
 def _check(spec: Field[Any], value: Any) -> None:
@@ -112,6 +121,9 @@ class LocalizerConfig(Settings):
         bounds=(-360, 360),
         live=True,
     )
+    ignored_fixed_sectors_deg: tuple[float, ...] = setting(
+        (), "The same in the fixed frame, for a television or a door.", unit="deg", bounds=(-360, 360), live=True
+    )
     target_switch_time: float = setting(
         0.3,
         "How long another talker must have the floor before the target moves to them.",
@@ -123,13 +135,28 @@ class LocalizerConfig(Settings):
         2.0, "How long the target stays with a talker who has paused.", unit="s", bounds=(0, 8), live=True
     )
     target_voices_only: bool = setting(
-        False, "Never face a clap or a slam. Otherwise one draws the target while nobody is talking.", live=True
+        False, "Face nothing but speech. Otherwise a slam or an alarm draws a look while nobody is talking.", live=True
     )
+    held_id: int = setting(
+        0, "Keep the target on the track with this id. 0: on none.", bounds=(0, 2**31 - 1), live=True
+    )
+    held_bearing_deg: tuple[float, ...] = setting(
+        (),
+        "Keep the target at this azimuth and, if wanted, elevation, in the fixed frame. Empty: at none.",
+        unit="deg",
+        bounds=(-360, 360),
+        lengths=(0, 1, 2),
+        live=True,
+    )
+    separate: bool = setting(False, "Reports carry each source's audio and the target's.", live=True, offered=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if len(self.ignored_sectors_deg) % 2:
-            raise InputError(f"ignored_sectors_deg takes pairs of azimuths, not {list(self.ignored_sectors_deg)}")
+        for name in "ignored_sectors_deg", "ignored_fixed_sectors_deg":
+            if len(sectors := getattr(self, name)) % 2:
+                raise InputError(f"{name} takes pairs of azimuths, not {list(sectors)}")
+        if self.separate and self.method != "default":
+            raise InputError(f"separation follows tracks, which method `{self.method}` does not make; use `default`")
 
 
 @dataclass(frozen=True)
@@ -208,6 +235,23 @@ class AudioSourceConfig(InputConfig):
 
 
 @dataclass(frozen=True)
+class PlaybackConfig(Settings):
+    """The robot's own sound, for an array that has no `playback` channels."""
+
+    playback_topic: str = setting("", "An audio topic with what the robot plays, so that its echo is cancelled.")
+    playback_format: str = setting(
+        "", "That topic's channels, rate and format, such as 1,22050,S16LE. Empty: as its messages or AudioInfo say."
+    )
+
+
+@dataclass(frozen=True)
+class VoicesConfig(Settings):
+    """Handing the voices on."""
+
+    ros4hri: bool = setting(False, "Publish each voice under /humans/voices, by REP 155. It needs hri_msgs.")
+
+
+@dataclass(frozen=True)
 class FrameConfig(Settings):
     """How the array is placed on the robot."""
 
@@ -269,8 +313,18 @@ class HeadConfig(Settings):
 
     base_frame: str = setting("base_link", "A frame that carries the neck. At zero pan and tilt the head faces its +x.")
     head_frame: str = setting(ARRAY_FRAME, "The frame from whose origin the head looks.")
+    command: str = setting(
+        "joint_trajectory",
+        "How the head is driven: by a trajectory controller's topic, by its action, or by a PointHead action.",
+        choices=("joint_trajectory", "follow_joint_trajectory", "point_head"),
+    )
+    command_name: str = setting("", "That topic's or action's name. Empty: the same word under `head_controller`.")
+    pointing_axis: tuple[float, ...] = setting(
+        (1.0, 0.0, 0.0), "For PointHead: the way that the head looks in `head_frame`.", bounds=(-1, 1), lengths=(3,)
+    )
     pan_joint: str = setting("head_pan_joint", "The pan joint's name.")
-    tilt_joint: str = setting("head_tilt_joint", "The tilt joint's name. Empty: the head only pans.")
+    tilt_joint: str = setting("head_tilt_joint", "The tilt joint's name. Empty: there is none.")
+    pan_only: bool = setting(False, "Never tilt, whether or not the head has a joint for it.")
     invert_pan: bool = setting(False, "The pan joint is positive to the right.")
     invert_tilt: bool = setting(False, "The tilt joint is positive downward.")
     pan_limits_deg: tuple[float, ...] = setting(
@@ -295,12 +349,18 @@ class HeadConfig(Settings):
         for joint, (least, greatest) in {"pan": self.pan_limits_deg, "tilt": self.tilt_limits_deg}.items():
             if least > greatest:
                 raise InputError(f"{joint}_limits_deg must give the least first, not [{least:g}, {greatest:g}]")
+        if not any(self.pointing_axis):
+            raise InputError("pointing_axis must have a direction, such as [1, 0, 0]")
+
+    @property
+    def tilts(self) -> bool:
+        return bool(self.tilt_joint) and not self.pan_only
 
 
 NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
-    "localizer_node": (InputConfig, FrameConfig, LocalizerConfig, ModelConfig),
-    "trainer_node": (InputConfig, FrameConfig, TrainerConfig),
+    "localizer_node": (InputConfig, PlaybackConfig, FrameConfig, LocalizerConfig, ModelConfig, VoicesConfig),
+    "trainer_node": (InputConfig, PlaybackConfig, FrameConfig, TrainerConfig),
     "audio_node": (AudioSourceConfig,),
     "head_turn_node": (HeadConfig,),
 }
-SPECS = {spec.name: spec for groups in reversed(NODE_SETTINGS.values()) for group in groups for spec in fields(group)}
+SPECS = {spec.name: spec for groups in reversed(NODE_SETTINGS.values()) for group in groups for spec in offered(group)}

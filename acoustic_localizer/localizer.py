@@ -7,28 +7,38 @@ import numpy as np
 from .config import LocalizerConfig
 from .errors import InputError
 from .pipeline import Pipeline
-from .pose import Pose
+from .pose import HOME, Pose
 from .report import Report
+
+
+def _pose(orientation: np.ndarray | None, position: np.ndarray | None) -> Pose:
+    orientation = HOME.orientation if orientation is None else np.array(orientation, float)
+    position = HOME.position if position is None else np.array(position, float)
+    if orientation.shape != (3, 3) or not abs(orientation @ orientation.T - HOME.orientation).max() < 1e-3:
+        raise InputError(f"an orientation must be a 3 x 3 rotation matrix, not {orientation.tolist()}")
+    if position.shape != (3,) or not np.isfinite(position).all():
+        raise InputError(f"a position must be x, y and z in metres, not {position.tolist()}")
+    return Pose("", position, orientation)
 
 
 class Localizer(Pipeline):
     """Finds sound sources in a stream of audio."""
 
-    def process(self, samples: np.ndarray, orientation: np.ndarray | None = None) -> list[Report]:
+    def process(
+        self, samples: np.ndarray, orientation: np.ndarray | None = None, position: np.ndarray | None = None
+    ) -> list[Report]:
         """Take (samples, channels), integer or float, and return about 31 reports for each second of them.
 
-        With an `orientation`, the rotation matrix from the array's frame to a fixed one, reports are in that frame.
-        It raises, having taken the samples, whenever they contradict the array's geometry.
+        `orientation` is the rotation matrix from the array's frame to a fixed one, and `position` is its origin there.
+        With either, reports are in that frame. It raises, having taken the samples, whenever they contradict the
+        array's geometry.
         """
-        pose = None
-        if orientation is not None:
-            orientation = np.array(orientation, float)
-            if orientation.shape != (3, 3) or not abs(orientation @ orientation.T - np.eye(3)).max() < 1e-3:
-                raise InputError(f"an orientation must be a 3 x 3 rotation matrix, not {orientation.tolist()}")
-            pose = Pose("", np.zeros(3), orientation)
+        pose = None if orientation is None and position is None else _pose(orientation, position)
         reports = [report for result in self.checked(samples, pose) for report in result.reports]
         if reports and reports[0].time <= self.mended_at:
-            return [Report(report.time, []) if report.time <= self.mended_at else report for report in reports]
+            return [
+                Report(each.time, [], None, each.audio) if each.time <= self.mended_at else each for each in reports
+            ]
         return reports
 
     def reconfigure(self, config: LocalizerConfig) -> None:

@@ -18,16 +18,19 @@ from .diagnostics.health import ChannelHealth
 from .diagnostics.watch import GeometryWatch
 from .dsp.noise import Interference, Powers
 from .dsp.stft import Frames, Stft
+from .echo.canceller import EchoCanceller
+from .echo.residue import may_be_echo
 from .errors import InputError
 from .pose import Pose
-from .report import Report
+from .report import Audio, Report
 from .search.paper import PaperSearch
 from .search.room import RoomSearch
 from .search.subbands import SubbandSearch
+from .separation.separator import Separator
+from .tracking.mute import Mute
 from .tracking.reporting import Reporter
 from .weights import shipped
 
-MUTE_TAIL = 0.25  # The robot's own voice rings on for so many seconds.
 QUIET = 5.0  # So many seconds without a source make a quiet room.
 
 
@@ -65,12 +68,15 @@ class Pipeline:
         )
         layout = self._stft.layout
         self._equalizer = array.equalizer(np.arange(layout.size // 2 + 1) * layout.spacing)
-        self._interference = Interference(len(layout.frequencies))
+        self._echo, self._interference = EchoCanceller(layout), Interference(len(layout.frequencies))
         self._watch = GeometryWatch(array.in_air) if watch else None
-        self._reporter = Reporter(array, shipped("tracker")) if locate else None
+        self._reporter: Reporter | None = None
+        self._separator: Separator | None = None
         self._searched = self.health.working
-        self._search = self._search_through(array.in_air) if locate else None
-        self._taken, self._lost, self._muted_until, self._heard_at = 0, 0.0, -math.inf, -math.inf
+        self._search: SubbandSearch | PaperSearch | RoomSearch | None = None
+        if locate:
+            self.begin_locating()
+        self._taken, self._lost, self._mute, self._heard_at = 0, 0.0, Mute(), -math.inf
         self.inverted: list[int] = []  # These microphones are wired the wrong way round, which is corrected.
         self.mended_at = -math.inf  # Bearings up to this time came from before that.
 
@@ -85,30 +91,44 @@ class Pipeline:
     def time(self) -> float:
         return self._taken / self.sample_rate + self._lost
 
-    def hear(self, samples: np.ndarray, pose: Pose | None = None) -> Iterator[Result]:
-        """Take the next (samples, stream channels), integer or float, heard with the array at `pose`."""
+    def begin_locating(self) -> None:
+        if not self._reporter:
+            self._reporter = Reporter(self.array, shipped("tracker"), shipped("voice"))
+            self._search = self._search_through(self.array.in_air)
+
+    def hear(self, samples: np.ndarray, pose: Pose | None = None, played: np.ndarray | None = None) -> Iterator[Result]:
+        """Take the next (samples, stream channels), integer or float, heard with the array at `pose`.
+
+        `played` is (samples, channels) of float32: what the robot played meanwhile, in place of the stream's own.
+        """
         heard = self.channels.repair(samples)
+        if played is not None:
+            played = np.pad(played, ((len(heard), 0), (0, 0)))[len(played) :]  # Some of the stream may be withheld.
+            heard = np.hstack([heard[:, : len(self.array)], played])
         if self._reporter:
             self._reporter.place(pose, self.time)
         self._taken += len(samples)
         if self.muted:
-            self._muted_until = self.time + MUTE_TAIL
-        for frames in self._stft.push(heard, self.time, self._muted_until):
-            frames = self._corrected(self.health.mask(frames))
+            self._mute.hold(self.time)
+        for frames in self._stft.push(heard, self.time, self._mute.until):
+            frames = self._corrected(self.health.mask(self._echo.cancel(frames)))
             powers = self._interference.update(frames)
-            yield Result(frames, powers, pose, self._locate(frames, powers), self.refusal)
+            reports = self._separate(frames, self._locate(frames, powers), pose)
+            yield Result(frames, powers, pose, reports, self.refusal)
             self._check(frames, powers)
 
-    def checked(self, samples: np.ndarray, pose: Pose | None = None) -> Iterator[Result]:
+    def checked(
+        self, samples: np.ndarray, pose: Pose | None = None, played: np.ndarray | None = None
+    ) -> Iterator[Result]:
         """`hear`, which ends in an error if any of the audio contradicted the geometry."""
         fault = None
-        for result in self.hear(np.asarray(samples), pose):
+        for result in self.hear(np.asarray(samples), pose, played):
             fault = fault or (self._watch and self._watch.fault)
             yield result
         if fault := fault or (self._watch and self._watch.fault):
             raise InputError(found("geometry contradicted", cause=fault.detail).detail)
 
-    def push(self, block: AudioBlock, pose: Pose | None = None) -> Iterator[Result]:
+    def push(self, block: AudioBlock, pose: Pose | None = None, played: np.ndarray | None = None) -> Iterator[Result]:
         """`hear` for a timed block. A gap lasts as long as its time says; a clock that ran back ends all tracks."""
         if block.after_gap and self._taken:
             lost = block.time - self.offset - self.time
@@ -116,7 +136,7 @@ class Pipeline:
             if lost < -JUMP and self._reporter:
                 self._reporter.forget()
         self.offset = block.time - self.time
-        return self.hear(block.samples, pose)
+        return self.hear(block.samples, pose, played)
 
     def skip(self, seconds: float) -> None:
         """So much audio was lost. No frame spans the gap, and sources age by it."""
@@ -125,6 +145,11 @@ class Pipeline:
         self._lost += seconds
         self.channels.restart()
         self._stft.restart()
+
+    def flush(self) -> list[Audio]:
+        """The stream has ended. With `separate`, this is the last 0.2 s of audio, which no report has carried."""
+        separator, self._separator = self._separator, None
+        return separator.flush() if separator else []
 
     def likelihood(self) -> tuple[np.ndarray, np.ndarray]:
         """(points, 3) in the array's frame, unit vectors or a room's positions, and how loud each is, from 0 to 1."""
@@ -148,6 +173,13 @@ class Pipeline:
     def _corrected(self, frames: Frames) -> Frames:
         frames = frames.inverted(self.inverted) if self.inverted else frames
         return frames if self._equalizer is None else frames.equalized(self._equalizer)
+
+    def _separate(self, frames: Frames, reports: list[Report], pose: Pose | None) -> list[Report]:
+        if not (self.config.separate and self._reporter):
+            self._separator = None
+            return reports
+        self._separator = self._separator or Separator(self.array, frames.layout)
+        return self._separator.push(frames, reports, pose)
 
     def _check(self, frames: Frames, powers: Powers) -> None:
         """The watch's verdict holds from the next batch on."""
@@ -176,10 +208,13 @@ class Pipeline:
         if frames.microphones != self._searched:
             self._searched = frames.microphones
             self._search = self._search_through(self.array.in_air.subset(frames.microphones))
-        reports = [
-            self._reporter.report(detections if time >= self._muted_until else [], time, self.config)
-            for time, detections in self._search(frames, powers)
-        ]
+        reports = []
+        for time, detections in self._search(frames, powers):
+            if detections and may_be_echo(frames, powers, time):
+                detections = self._reporter.of_known_sources(detections, time)
+            reports.append(
+                self._reporter.report(self._mute.passed(detections, time, self._reporter.space), time, self.config)
+            )
         if reports and reports[-1].sources:
             self._heard_at = reports[-1].time
         return reports

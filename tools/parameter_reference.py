@@ -1,8 +1,6 @@
 """Print docs/parameters.md, from the settings in config.py."""
 
-from dataclasses import fields
-
-from acoustic_localizer.config import NODE_SETTINGS
+from acoustic_localizer.config import NODE_SETTINGS, offered
 
 INTRODUCTION = """# Parameters
 
@@ -32,7 +30,7 @@ def reference():
     parts = [INTRODUCTION]
     for group in dict.fromkeys(group for groups in NODE_SETTINGS.values() for group in groups):
         nodes = ", ".join(f"`{node}`" for node, groups in NODE_SETTINGS.items() if group in groups)
-        table = ["| name | default | values | meaning |", "| --- | --- | --- | --- |", *map(row, fields(group))]
+        table = ["| name | default | values | meaning |", "| --- | --- | --- | --- |", *map(row, offered(group))]
         title = group.__doc__.split(". ")[0].rstrip(".")
         parts.append(f"## {title}\n\nOn {nodes}.\n\n" + "\n".join(table) + "\n")
     return "\n".join(parts)

@@ -85,9 +85,8 @@ class Graph:
         os.environ["ROS_LOG_DIR"] = str(folder)
         self._context = rclpy.Context()
         rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
-        self.node = rclpy.create_node("observer", context=self._context)
         self._executor = SingleThreadedExecutor(context=self._context)
-        self._executor.add_node(self.node)
+        self.node = self.add_node("observer")
         self._open = True
         self._thread = threading.Thread(target=self._spin, daemon=True)
         self._thread.start()
@@ -101,12 +100,18 @@ class Graph:
             process.interrupt()
         self._open = False
         self._thread.join()
-        self.node.destroy_node()
+        for node in self._executor.get_nodes():
+            node.destroy_node()
         self._context.shutdown()
 
     def _spin(self):
         while self._open:
             self._executor.spin_once(timeout_sec=0.1)
+
+    def add_node(self, name):
+        """A node in this process."""
+        self._executor.add_node(node := rclpy.create_node(name, context=self._context))
+        return node
 
     def run(self, *command, env=None):
         """Start a command. None in `env` removes a variable."""

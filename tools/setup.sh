@@ -22,12 +22,15 @@ need_system_packages() {
     DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-build_messages() {  # flavour, install prefix
-    local build=$venv/build/$1
-    echo "Building audio_common_msgs ($1), which takes about a minute"
-    mkdir -p "$build"
+build_messages() {  # package, its folder in test/messages, install prefix
+    local build=$venv/build/$2 file
+    echo "Building $1 ($2), which takes about a minute"
+    rm -rf "$build" && mkdir -p "$build" && cp -r "test/messages/$2" "$build/source"
+    for file in CMakeLists.txt package.xml; do
+        sed "s/@PACKAGE@/$1/" "test/messages/$file" >"$build/source/$file"
+    done
     {
-        cmake -S test/messages -B "$build" -DFLAVOUR="$1" -DCMAKE_PREFIX_PATH="$venv" -DCMAKE_INSTALL_PREFIX="$2" \
+        cmake -S "$build/source" -B "$build" -DCMAKE_PREFIX_PATH="$venv" -DCMAKE_INSTALL_PREFIX="$3" \
             -DPython3_EXECUTABLE="$venv/bin/python" -DBUILD_TESTING=OFF &&
             cmake --build "$build" -j "$(nproc)" && cmake --install "$build"
     } >"$build.log" 2>&1 || { tail -n 40 "$build.log" >&2; exit 1; }
@@ -74,7 +77,10 @@ if [[ -z ${ROS_DISTRO:-} ]]; then  # The wheels' CMake exports name an include f
         "$venv"/share/*/cmake/export_*__rosidl_generator_pyExport.cmake
 fi
 source tools/env.sh
-python -c 'import audio_common_msgs.msg' 2>/dev/null || build_messages ros_drivers "$venv"
+python -c 'import audio_common_msgs.msg' 2>/dev/null || build_messages audio_common_msgs ros_drivers "$venv"
 if [[ $purpose == test ]]; then
-    [[ -d $venv/typed_arrays ]] || build_messages typed_arrays "$venv/typed_arrays"
+    [[ -d $venv/typed_arrays ]] || build_messages audio_common_msgs typed_arrays "$venv/typed_arrays"
+    for package in hri_msgs control_msgs; do
+        python -c "import $package" 2>/dev/null || build_messages "$package" "$package" "$venv"
+    done
 fi

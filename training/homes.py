@@ -41,11 +41,11 @@ class Home(Room):
             self.table = self.table[0] * 0.5, 0.25  # The robot's shoulders.
             self.shading, self.lumps = self.rough * rng.uniform(0, 0.6), self.rough * rng.uniform(0, 0.35)
 
-    def _reflectance(self, orders, usual):
+    def _reflectance(self, orders, walls, usual):
         """Each image's loss at the walls. An order of -1 along an axis has met its lower wall once, and 1 the upper."""
-        gains = super()._reflectance(orders, usual)
+        gains, first = super()._reflectance(orders, walls, usual), np.flatnonzero(walls == 1)
         for wall, hardness in enumerate(self.hard):
-            alone = (orders == np.eye(3)[2 - wall // 2] * (2 * (wall % 2) - 1)).all(axis=1)
+            alone = first[orders[first, 2 - wall // 2] == 2 * (wall % 2) - 1]
             gains[alone] = np.maximum(gains[alone], hardness)
         return gains
 

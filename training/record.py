@@ -9,11 +9,12 @@ import numpy as np
 from acoustic_localizer.weights import path_of
 
 FRONT_END = ["dsp.stft", "dsp.noise"]
-SEARCH = [*FRONT_END, "array.space"]
+SEARCH = [*FRONT_END, "array.space", "array.steering"]
 SEARCH += [f"search.{name}" for name in ("onsets", "background", "grids", "network", "subbands")]
 MODULES = {
     "search": SEARCH,
     "tracker": [*SEARCH, "tracking.track", "tracking.judge", "tracking.reporting"],
+    "voice": [*SEARCH, "tracking.track", "tracking.voice"],
     "positions": [*FRONT_END, "classification.features", "classification.steps", "classification.matching"],
 }
 

@@ -6,6 +6,7 @@ from scipy import fft, signal
 RATE = 16_000
 SPEED = 343.0
 OVERSAMPLING = 8
+DRY = 0.12  # This share of the rooms has next to no reverberation.
 
 
 def ring(count, radius):
@@ -47,10 +48,10 @@ class Room:
 
     beam_depth = 0.4  # A talker's high frequencies fall by twice this behind them.
 
-    def __init__(self, rng, microphones, size=None, rt60=None, centre=None):
+    def __init__(self, rng, microphones, size=None, rt60=None, centre=None, dry=DRY):
         self.rng, self.microphones = rng, microphones
         self.size = rng.uniform([3.5, 3.5, 2.4], [9, 8, 3.4]) * (1.5 if rng.random() < 0.12 else 1)
-        self.rt60 = 0.05 if rng.random() < 0.12 else rng.uniform(0.2, 0.9) * (1.6 if rng.random() < 0.1 else 1)
+        self.rt60 = 0.05 if rng.random() < dry else rng.uniform(0.2, 0.9) * (1.6 if rng.random() < 0.1 else 1)
         self.centre = rng.uniform([0.5, 0.5, 0.5], [*(self.size[:2] - [1.5, 0.5]), 1.4])
         if size is not None:
             self.size, self.rt60, self.centre = np.array(size), rt60, np.array(centre)
@@ -69,26 +70,27 @@ class Room:
     def holds(self, offset):
         return bool(((self.centre + offset > 0.25) & (self.centre + offset < self.size - 0.25)).all())
 
+    def kept_in(self, offsets):
+        return offsets.clip(0.26 - self.centre, self.size - 0.26 - self.centre)
+
     def _images(self, offset):
-        """Each image's offset from the array, the direction in which its sound left, and its order along each axis."""
+        """Each image's offset from the array, the way its sound left, its order along each axis, and their sum."""
         reach, along = SPEED * (self.length / RATE - 0.01), []
         for size, centre, source in zip(self.size, self.centre, self.centre + offset):
             order = np.arange(-min(int(reach / size), 30), min(int(reach / size), 30) + 1)
             along.append((np.where(order % 2, size - source, source) + order * size - centre, order))
-        places = np.stack(np.meshgrid(*[a for a, _ in along]), -1).reshape(-1, 3)
-        orders = np.stack(np.meshgrid(*[o for _, o in along]), -1).reshape(-1, 3)
-        keep = (abs(orders).sum(axis=1) <= 30) & ((places**2).sum(axis=1) < reach**2)
-        places, orders = places[keep], orders[keep]
-        leaving = -places * (1 - 2 * (orders % 2)) / np.linalg.norm(places, axis=1, keepdims=True)
-        return places, leaving, orders
+        squares, walls = (sum(np.meshgrid(*each, sparse=True)) for each in zip(*((a**2, abs(o)) for a, o in along)))
+        y, x, z = np.nonzero(keep := (walls <= 30) & (squares < reach**2))
+        places, orders = (np.stack([axis[k][at] for axis, at in zip(along, (x, y, z))], 1) for k in (0, 1))
+        return places, -places * (1 - 2 * (orders & 1)) / np.sqrt(squares[keep])[:, None], orders, walls[keep]
 
-    def _reflectance(self, orders, usual):
-        return usual ** abs(orders).sum(axis=1)
+    def _reflectance(self, orders, walls, usual):
+        return (usual ** np.arange(walls.max() + 1))[walls]
 
     def _arrivals(self, places, gains, walls=None):
         """(microphones, frequencies) of impulses from `places`."""
         size, rows = self.length * OVERSAMPLING, []
-        squares = (places**2).sum(axis=1)
+        squares = places**2 @ np.ones(3)
         for microphone in self.built:
             distance = np.sqrt(squares - 2 * places @ microphone + microphone @ microphone)
             at = np.minimum((distance / SPEED + 0.002) * RATE * OVERSAMPLING, size - 2)
@@ -101,8 +103,8 @@ class Room:
         """(samples, microphones) from a source at `offset` from the array."""
         rng, (x, y, z) = self.rng, self.size
         absorbed = min(0.161 * x * y * z / (2 * (x * y + y * z + x * z) * self.rt60), 0.995)
-        places, leaving, orders = self._images(offset)
-        gains, walls = self._reflectance(orders, np.sqrt(1 - absorbed)), abs(orders).sum(axis=1)
+        places, leaving, orders, walls = self._images(offset)
+        gains = self._reflectance(orders, walls, np.sqrt(1 - absorbed))
         if self.rough:
             places = places + rng.normal(0, 0.06, places.shape) * np.sqrt(walls)[:, None]
             gains = gains * np.where(walls > 2, rng.choice([-1, 1], len(walls)), 1)

@@ -1,12 +1,13 @@
-"""Random scenes with known truth: talkers, bangs, alarms, machines and noise in the rooms of `rooms.py`."""
+"""Random scenes with known truth: talkers, music, bangs, alarms, machines and noise in the rooms of `rooms.py`."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 
 import numpy as np
 import soundfile
-from scipy import fft, signal
+from scipy import signal
+from scipy.spatial.transform import Rotation
 
 from acoustic_localizer import MicrophoneArray
 from acoustic_localizer.array.directions import to_direction
@@ -15,14 +16,21 @@ from acoustic_localizer.dsp.stft import Layout
 from acoustic_localizer.pipeline import Pipeline
 from acoustic_localizer.search.subbands import SubbandSearch
 from acoustic_localizer.simulation import voice
-from benchmarks import data
+from benchmarks import corpus, data
+from training import sounds
 from training.homes import Home, random_head
-from training.rooms import RATE, random_array, wiggle
+from training.rooms import DRY, RATE, random_array
 
 SECONDS = 9
 SAMPLES = SECONDS * RATE
-KINDS = {"turns": 0.2, "noisy": 0.16, "fan": 0.13, "overlap": 0.23, "moving": 0.08, "events": 0.12, "quiet": 0.08}
+KINDS = {"turns": 14, "noisy": 14, "fan": 11, "overlap": 19, "alone": 13, "moving": 7, "crossing": 3, "events": 9}
+KINDS |= {"music": 4, "quiet": 6}  # So many scenes in a hundred are of each kind.
 HEADS, UNSTATED = 0.24, 0.12  # This share of the arrays is in a head, and this share of those has no `body`.
+
+
+@cache
+def samples_of(file):
+    return soundfile.read(file, dtype="float32")[0]
 
 
 @dataclass
@@ -34,6 +42,7 @@ class Truth:
     path: np.ndarray
     voice: bool
     loud: np.ndarray  # for every 10 ms of the scene, whether the source itself sounds
+    machine: bool = False
 
     def sounded(self, times, within):
         """Whether it sounded in the `within` seconds up to each of `times`."""
@@ -68,11 +77,11 @@ class Scene:
 class Stage:
     """Builds one scene."""
 
-    def __init__(self, seed, training):
+    def __init__(self, seed, training, dry=DRY):
         self.rng = rng = np.random.default_rng([seed, training])
-        self.voices, self.noises = data.voices("training" if training else "testing"), data.steady_noises()
+        self.use, self.noises = "training" if training else "testing", data.steady_noises()
         radius, microphones = random_head(rng) if rng.random() < HEADS else (None, random_array(rng))
-        self.room = Home(rng, microphones, radius)
+        self.room = Home(rng, microphones, radius, dry=dry)
         self.body = {"radius": radius} if radius and rng.random() > UNSTATED else None
         self.clear()
 
@@ -95,53 +104,39 @@ class Stage:
         self.taken.append(azimuth)
         return offset
 
-    def coloured(self, sound, depth):
-        size = fft.next_fast_len(len(sound), real=True)
-        curve = np.exp(depth * wiggle(self.rng, fft.rfftfreq(size)))
-        sound = fft.irfft(fft.rfft(sound, size) * curve, size)[: len(sound)]
-        return sound / sound.std()
+    def beside(self, path):
+        """A path 15 to 35 degrees round from another."""
+        turn = Rotation.from_euler("z", self.rng.choice([-1, 1]) * self.rng.uniform(15, 35), degrees=True)
+        return self.room.kept_in(turn.apply(path) * self.rng.uniform(0.8, 1.1, 3))
 
     def excerpt(self, files, seconds, speeds=(20,)):
-        sound = soundfile.read(self.rng.choice(files), dtype="float32")[0]
-        sound = np.roll(sound, self.rng.integers(len(sound)))
-        return np.resize(signal.resample_poly(sound, 20, self.rng.choice(speeds)), int(seconds * RATE))
+        """A passage of one of the files, played at so many twentieths of its speed."""
+        sound, speed = samples_of(self.rng.choice(files)), self.rng.choice(speeds)
+        sound = np.resize(np.roll(sound, self.rng.integers(len(sound))), int(seconds * RATE * speed / 20) + 20)
+        sound = signal.resample_poly(sound, 20, speed)[: int(seconds * RATE)]
+        return sound + self.rng.normal(0, 1e-7, len(sound))  # No passage is wholly silent.
+
+    def recorded(self, files, seconds):
+        return sounds.coloured(self.rng, self.excerpt(files, seconds, range(15, 27)), self.rng.uniform(0, 0.6))
 
     def speech(self, seconds):
-        if self.rng.random() < 0.06:
+        if (kind := self.rng.random()) < 0.08:
             return voice(seconds, RATE, self.rng)
-        return self.coloured(self.excerpt(self.voices, seconds, range(15, 27)), self.rng.uniform(0, 0.6))
+        return self.recorded(data.voices(self.use) if kind < 0.55 else corpus.recordings("voices", self.use), seconds)
 
-    def machine(self, samples, glide=0.0):
-        """A motor's whine over a rush of air."""
-        rng, time = self.rng, np.arange(samples) / RATE
-        speed = (
-            1
-            + rng.choice([0, 0.003, 0.003]) * np.sin(rng.uniform(1, 6) * time)
-            - glide * np.exp(-time / rng.uniform(0.03, 0.3))
-        )
-        pitch = np.exp(rng.uniform(np.log(70), np.log(900)))
-        phase = 2 * np.pi * pitch * np.cumsum(speed) / RATE
-        whine = sum(np.sin(k * phase) / k ** rng.uniform(0.5, 1.2) for k in range(1, min(16, int(7000 / pitch))))
-        rush = signal.lfilter([1], [1, -rng.uniform(0, 0.95)], rng.standard_normal(len(time)))
-        return self.coloured(rush / rush.std() + 10 ** rng.uniform(-1.3, 0.7) * whine, 0.4)
+    def music(self, seconds):
+        if self.rng.random() < 0.3:
+            return sounds.made(self.rng, sounds.music, seconds)
+        return self.recorded(corpus.recordings("music", self.use), seconds)
 
-    def event(self):
-        """Claps, knocks, an alarm, a sweep, bursts of noise or a motor's short run."""
-        rng = self.rng
-        kind, time = rng.integers(6), np.arange(int(rng.uniform(0.3, 1.2) * RATE)) / RATE
-        noise = rng.standard_normal(len(time))
-        if kind < 2:
-            decay, period = (rng.uniform(0.002, 0.012), rng.uniform(0.01, 0.08))[kind], rng.uniform(0.15, 3)
-            return self.coloured(signal.lfilter([1], [1, -0.9 * kind], noise) * np.exp(-(time % period) / decay), 0.7)
-        if kind == 2:
-            pitch, period = rng.uniform(400, 3200), rng.uniform(0.15, 0.6)
-            tone = sum(np.sin(2 * np.pi * k * pitch * time) / k for k in range(1, int(7500 / pitch) + 1))
-            return tone * (time % period < 0.6 * period)
-        if kind == 3:
-            return signal.chirp(time, rng.uniform(300, 6000), time[-1], rng.uniform(300, 6000))
-        if kind == 4:
-            return self.coloured(noise, rng.uniform(0, 0.8)) * (time % rng.uniform(0.1, 1.5) < rng.uniform(0.05, 1))
-        return self.machine(len(time), rng.uniform(0, 0.6)) * np.minimum(time / rng.uniform(0.005, 0.1), 1)
+    def event(self, seconds, start):
+        if self.rng.random() < 0.65:
+            kind = sounds.EVENTS[self.rng.integers(len(sounds.EVENTS))]
+            sound = sounds.made(self.rng, kind, seconds)
+        else:
+            kind, sound = None, self.recorded([*corpus.recordings("sounds", self.use), *self.noises], seconds)
+        self.source(sound, start, is_voice=False, spread_db=8)
+        self.sources[-1].machine = kind is sounds.motor
 
     def mix(self, sound, start, path, level_db):
         """Add a sound at a level, as heard while it lasts. A start before zero is cut off."""
@@ -166,7 +161,7 @@ class Stage:
             speeds = np.repeat(rng.normal(rng.choice([-0.08, 0.08]), 0.12, 8) * (rng.random(8) < 0.75), 5)
             azimuths = np.arctan2(start[1], start[0]) + np.cumsum(np.convolve(speeds, [0.25, 0.5, 0.25], "same"))
             path = to_direction(azimuths, 0) * min(np.hypot(*start[:2]), rng.uniform(0.8, 1.8)) + [0, 0, start[2]]
-            return path.clip(0.26 - self.room.centre, self.room.size - 0.26 - self.room.centre)
+            return self.room.kept_in(path)
         while True:
             self.taken.clear()
             path = np.linspace(self.spot(), self.spot(), 24)
@@ -176,7 +171,7 @@ class Stage:
     def background(self, level_db):
         """A steady machine, which is not a source."""
         rng = self.rng
-        sound = self.machine(SAMPLES + RATE) if rng.random() < 0.8 else self.excerpt(self.noises, SECONDS + 1)
+        sound = sounds.machine(rng, SAMPLES + RATE) if rng.random() < 0.8 else self.excerpt(self.noises, SECONDS + 1)
         self.mix(sound, -1, self.spot()[None] * rng.choice([1, 0.2], p=[0.8, 0.2]), level_db)
 
     def babble(self, level_db):
@@ -187,9 +182,9 @@ class Stage:
         noise = signal.istft(noise / abs(noise).mean(axis=(0, 2))[:, None] * envelope)[1].T[:SAMPLES]
         self.audio += noise * 10 ** (level_db / 20) / noise.std()
 
-    def scene(self):
+    def cast(self, kind):
+        """Add the sources of a scene of this kind."""
         rng = self.rng
-        kind = rng.choice(list(KINDS), p=list(KINDS.values()))
         first = rng.uniform(0.5, 1.5) if rng.random() < 0.8 else -0.5
         if kind in ("turns", "noisy", "fan"):
             for start in first + np.arange(3) * 2.7:
@@ -199,14 +194,36 @@ class Stage:
             first = first if staggered or rng.random() < 0.5 else -0.5
             for number in range(rng.choice([2, 2, 2, 3, 3, 4])):
                 start = first + rng.uniform(0, 2.5 if staggered else 0.3) * (number > 0)
-                self.source(self.speech(rng.uniform(4, 7)), start, spread_db=4)
+                path = self.beside(self.sources[0].path) if number == 1 and rng.random() < 0.25 else None
+                self.source(self.speech(rng.uniform(4, 7.5)), start, path=path, spread_db=4)
+        elif kind == "alone":
+            self.source(self.speech(rng.uniform(5, 8.5)), first)
         elif kind == "moving":
-            self.source(self.speech(rng.uniform(4, 7)), first, path=self.walk())
+            self.source(self.speech(rng.uniform(4, 7.5)), first, path=self.walk())
+        elif kind == "crossing":
+            path = self.walk()
+            other = path[::-1] * rng.uniform(0.7, 1, 3) if rng.random() < 0.6 else path[[len(path) // 2]] * 0.8
+            for start, way in (first, path), (first + rng.uniform(0, 1), other):
+                self.source(self.speech(rng.uniform(6, 7.5)), start, path=way)
         elif kind == "events":
             for start in 0.6 + np.arange(4) * 1.9 + rng.uniform(0, 1, 4):
-                self.source(self.event(), start, is_voice=False, spread_db=8)
-            if rng.random() < 0.4:
-                self.source(self.speech(4), rng.uniform(0.5, 4))
+                self.event(rng.uniform(0.3, 1.6), start)
+        elif kind == "music":
+            self.source(self.music(rng.uniform(6, 9)), first, is_voice=False)
+        elif kind == "motors":
+            for start in rng.uniform(0.8, 1.5) + np.arange(2) * 4:
+                path = self.spot()[None] * rng.choice([1, 0.3])
+                self.source(sounds.made(rng, sounds.motor, rng.uniform(2, 3.5)), start, False, path, 8)
+                self.sources[-1].machine = True
+        elif kind == "alarm":
+            alarm = (sounds.beeps, sounds.beeps, sounds.siren, sounds.strikes)[rng.integers(4)]
+            self.source(sounds.made(rng, alarm, 7), first, is_voice=False, spread_db=8)
+        if rng.random() < {"events": 0.4, "music": 0.8, "motors": 0.4, "alarm": 0.4}.get(kind, 0):
+            self.source(self.speech(4), rng.uniform(0.5, 4))
+
+    def scene(self, kinds=KINDS):
+        rng = self.rng
+        self.cast(kind := rng.choice(list(kinds), p=np.divide(list(kinds.values()), sum(kinds.values()))))
         if kind == "fan" or rng.random() < (0.75 if kind == "quiet" else 0.08):
             self.background(rng.uniform(-12, 2) + rng.uniform(0, 15) * (kind == "quiet"))
         noise_db = rng.uniform(-5, 4) if kind == "noisy" else -rng.uniform(8, 28 if rng.random() < 0.8 else 70)
@@ -243,5 +260,5 @@ def disturbed(scene, seed):
     return scene
 
 
-def random_scene(seed, training):
-    return disturbed(Stage(seed, training).scene(), seed)
+def random_scene(seed, training, kinds=KINDS, dry=DRY):
+    return disturbed(Stage(seed, training, dry).scene(kinds), seed)

@@ -14,6 +14,10 @@ from acoustic_localizer.search.subbands import LEAST_LOG_ODDS, SAME_PEAK
 MIX = {"map": 0.7, "first": 1.0, "second": 0.7, "voice": 0.5, "average": 1.0, "worth": 0.005}
 SCENES_PER_STEP = 3
 SMALL = "embedding_to_weights", "pooled_to_judge", "judge_to_outputs"  # These start nearer to zero.
+SHARP = {
+    "kinds": {"events": 2, "alarm": 1},
+    "dry": 0.5,
+}  # Claps and tones are rare, so a second round has more of them.
 WINDOWS = 50  # about what a scene holds
 
 
@@ -105,15 +109,17 @@ def losses(weights, example):
     }
 
 
-def train(examples, epochs):
+def train(examples, epochs, rate=5e-3, start=None):
+    """It goes on from the weights `start`, if there are any."""
     examples = [example for example in examples if example.inputs]
     weights = {
         name: (torch.randn(shape) * (0.1 if name in SMALL else 0.3) / max(shape[0], 6) ** 0.5)
         for name, shape in SHAPES.items()
     }
+    weights = {name: tensor(values) for name, values in start.items()} if start else weights
     optimizer = torch.optim.AdamW([values.requires_grad_() for values in weights.values()], weight_decay=0.01)
     steps = len(examples) // SCENES_PER_STEP
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 5e-3, total_steps=epochs * steps, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, total_steps=epochs * steps, pct_start=0.1)
     for epoch in range(epochs):
         totals = dict.fromkeys(MIX, 0.0)
         for batch in torch.randperm(len(examples))[: steps * SCENES_PER_STEP].reshape(steps, -1):

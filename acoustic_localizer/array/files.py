@@ -23,6 +23,7 @@ KEYS = (
     "gains_db",
     "body",
     "responses",
+    "playback",
 )
 MAX_CHANNELS = 255
 

@@ -13,7 +13,7 @@ from ..constants import SPEED_OF_SOUND
 from ..errors import InputError, unknown
 from .files import MAX_CHANNELS, Device, path_of, read_fields
 from .responses import Responses
-from .values import SEQUENCES, Body, as_channels, as_numbers, as_point, as_table
+from .values import SEQUENCES, Body, as_channels, as_numbers, as_playback, as_point, as_table
 
 THIN = 0.03  # An array this thin, as a share of its length, cannot measure along that axis.
 # Nor does it tell its two sides apart with less than this depth, in metres, summed in squares over its microphones.
@@ -22,6 +22,7 @@ SHALLOW, STOUT = 0.02, 0.4
 ROOM_SCALE = 1.5  # metres of aperture beyond which microphones are spread round a room, or not in metres
 NEAREST, WIDEST = 0.001, 30.0  # metres between two microphones
 MOST_DELAY = 0.004  # Seconds. A longer one would take a microphone's sound out of its frame.
+MOST_GAIN_DB = 20.0  # A microphone further off than this is broken.
 ROUND_A_BODY = 1.3  # Delays round a sphere are about so many times those in free air.
 APPARENT_STRETCH = 1.15  # The same, for the plane wave that fits best over all directions.
 OFF_SURFACE = 0.5  # A microphone may lie this share of a body's radius off its surface, since no head is a sphere.
@@ -62,6 +63,7 @@ class MicrophoneArray:
     gains_db: np.ndarray | None = None  # (microphones,): by which each one is too sensitive
     body: Body | None = None
     responses: Responses | None = None  # given as the path of a SOFA file, whose receivers are the microphones
+    playback: tuple[int, ...] = ()  # the stream channels that carry what the robot itself plays
 
     def __post_init__(self) -> None:
         store = partial(object.__setattr__, self)
@@ -70,8 +72,13 @@ class MicrophoneArray:
         scale = UNITS[self.units or "m"]
         store("device", Device.of(self.device))
         store("positions", as_table(self.positions) * scale)
+        width = self.device.channels if self.device else None
         if self.channels is not None:
-            store("channels", as_channels(self.channels, len(self), self.device.channels if self.device else None))
+            store("channels", as_channels(self.channels, len(self), width))
+        store("playback", as_playback(() if self.playback is None else self.playback, self.channels or (), width))
+        if self.playback and self.channels is None:
+            others = [channel for channel in range(len(self) + len(self.playback)) if channel not in self.playback]
+            store("channels", as_channels(others[: len(self)], len(self), width))
         if self.facing is not None:
             store("facing", np.array(as_point(self.facing, "`facing`")))
         if self.room is not None:
@@ -79,7 +86,7 @@ class MicrophoneArray:
                 raise InputError("`room` must be two opposite corners, such as [[0, 0, 0], [5, 4, 2.5]]")
             store("room", np.sort([as_point(corner, "a corner of `room`") for corner in self.room], axis=0) * scale)
         store("speed_of_sound", float(as_numbers([self.speed_of_sound], 1, "speed_of_sound", 100, 10_000)[0]))
-        for key, most in ("delays", MOST_DELAY), ("gains_db", 20):
+        for key, most in ("delays", MOST_DELAY), ("gains_db", MOST_GAIN_DB):
             if getattr(self, key) is not None:
                 store(key, as_numbers(getattr(self, key), len(self), key, -most, most))
         if self.responses is not None:
@@ -282,6 +289,11 @@ class MicrophoneArray:
             return channels if max(channels) < width else tuple(map(sorted(channels).index, channels))
         widest = MAX_MICROPHONES * 2 if max(channels) < MAX_MICROPHONES * 2 else MAX_CHANNELS
         if self.channels and (width == whole if whole else max(channels) < width <= widest):
+            for channel in self.playback:
+                if channel >= width:
+                    raise InputError(
+                        f"the audio has {width} channels, counted from 0, so `playback` cannot be {channel}"
+                    )
             return channels
         found = f"the audio has {width} channel{'s' * (width != 1)}"
         if width > widest:
@@ -292,6 +304,15 @@ class MicrophoneArray:
         advice = "; say with `channels` which they are" if width > len(self) and not whole else ""
         raise InputError(f"{found}, but the array has {len(self)} microphones{advice}")
 
+    def playback_in(self, width: int) -> tuple[int, ...]:
+        """A stream of the microphones alone has none."""
+        return self.playback if width > len(self) else ()
+
+    def on_channels(self, channels: Sequence[int]) -> "MicrophoneArray":
+        """The same array wired otherwise. A channel that a microphone takes is playback no longer."""
+        playback = tuple(channel for channel in self.playback if channel not in channels)
+        return replace(self, channels=tuple(channels), playback=playback)
+
     def keeps_shape(self, microphones: Sequence[int]) -> bool:
         """Whether these microphones by themselves tell apart all the directions that the whole array does."""
         rank = _rank(self.positions @ self.axes.T)
@@ -301,7 +322,7 @@ class MicrophoneArray:
         each = {key: getattr(self, key) for key in ("positions", "apparent", "delays", "gains_db")}
         chosen = {key: values[list(microphones)] for key, values in each.items() if values is not None}
         return self._variant(
-            channels=None, responses=self.responses and self.responses.subset(list(microphones)), **chosen
+            channels=None, playback=(), responses=self.responses and self.responses.subset(list(microphones)), **chosen
         )
 
     @cached_property

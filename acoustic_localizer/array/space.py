@@ -28,6 +28,7 @@ class Space:
         self.density = EXTENTS[-1 if self.is_room else len(array.axes) - 1] / (2 * math.pi) ** (self.dimensions / 2)
         self.front: Vector = (0.0, 0.0, 0.0) if self.is_room else tuple(array.front.tolist())
         self.projection = np.eye(3) if self.is_room else array.projection
+        self.has_body = array.on_a_body
         self.aperture, self._centre = array.aperture, array.centre.tolist()
 
     def separation(self, first: Vector, second: Vector) -> float:

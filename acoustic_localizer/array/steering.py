@@ -4,12 +4,12 @@ from typing import Protocol
 
 import numpy as np
 
-from ..constants import SPEED_OF_SOUND, Tuned
+from ..constants import SPEED_OF_SOUND, Baked, Tuned
 from . import sphere
 from .geometry import MicrophoneArray
 
 # On a body, each bin keeps this power of its level differences. In free air they say nothing, and only phases count.
-LEVEL_POWER: Tuned[float] = 0.3
+LEVEL_POWER: Baked[float] = 0.3
 # Height changes fastest near the rim of a flat grid. With only a horizon measured, a slowness this long is level.
 HORIZON: Tuned[float] = 0.95
 

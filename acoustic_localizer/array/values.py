@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..config import MAX_MICROPHONES, MIN_MICROPHONES
+from ..config import MAX_MICROPHONES, MAX_PLAYBACK, MIN_MICROPHONES
 from ..errors import InputError
 from ..yaml_file import check_keys
 from .files import MAX_CHANNELS
@@ -54,12 +54,26 @@ def as_numbers(values: Any, count: int, key: str, least: float, most: float) -> 
 def as_channels(channels: Any, count: int, width: int | None) -> tuple[int, ...]:
     if not isinstance(channels, (*SEQUENCES, range)) or len(channels) != count:
         raise InputError(f"`channels` must list one for each of the {count} microphones, not {reprlib.repr(channels)}")
+    return _distinct(channels, width, "is given to more than one microphone")
+
+
+def as_playback(channels: Any, microphones: tuple[int, ...], width: int | None) -> tuple[int, ...]:
+    """`microphones` are the channels that are taken. A lone number is one channel."""
+    channels = [channels] if isinstance(channels, Real) and type(channels) is not bool else channels
+    if not isinstance(channels, (*SEQUENCES, range)) or len(channels) > MAX_PLAYBACK:
+        raise InputError(f"`playback` must list up to {MAX_PLAYBACK} channels, as in [5], not {reprlib.repr(channels)}")
+    return _distinct([*microphones, *channels], width, "is given twice in `channels` and `playback`")[
+        len(microphones) :
+    ]
+
+
+def _distinct(channels: Any, width: int | None, if_twice: str) -> tuple[int, ...]:
     for channel in channels:
         if channel not in range(width or MAX_CHANNELS):
             last = f"{width - 1} on this device" if width else MAX_CHANNELS - 1
             raise InputError(f"channels count from 0 to {last}, so there is no channel {reprlib.repr(channel)}")
         if list(channels).count(channel) > 1:
-            raise InputError(f"channel {channel} is given to more than one microphone")
+            raise InputError(f"channel {channel} {if_twice}")
     return tuple(map(int, channels))
 
 

@@ -16,6 +16,8 @@ def array_text(array: MicrophoneArray, comments: list[str], folder: Path | None 
     content: dict[str, Any] = {"units": "m", "microphones": (array.positions.round(5) + 0.0).tolist()}
     if array.channels:
         content["channels"] = list(array.channels)
+    if array.playback:
+        content["playback"] = list(array.playback)
     for key, digits in ("facing", 5), ("room", 5), ("delays", 7), ("gains_db", 1):
         if (value := getattr(array, key)) is not None:
             content[key] = (value.round(digits) + 0.0).tolist()

@@ -53,7 +53,7 @@ class ChannelRepair:
         self._strikes: Counter[str] = Counter()
 
     def repair(self, samples: np.ndarray) -> np.ndarray:
-        """(frames, stream channels) to (frames, microphones) of float32, as far as their order is known."""
+        """(frames, stream channels) to (frames, microphones and playback) of float32, once their order is known."""
         if samples.ndim != 2:
             raise InputError(f"samples must be (frames, channels), not of shape {samples.shape}")
         if samples.shape[1] != self._width:
@@ -65,7 +65,9 @@ class ChannelRepair:
     def _prepare(self, width: int) -> None:
         proper, device = self._array.channels_in(width), self._array.device
         self._width, self._rotates = width, bool(device and device.rotates and width > len(proper))
-        others = rearrangements(proper, width, 2 if self._rotates else width)
+        step = 2 if self._rotates else width
+        others, playback = rearrangements(proper, width, step), self._array.playback_in(width)
+        self._playback = {PROPER: playback} | rearrangements(playback, width, step)
         shown = {name: moved for name, moved in others.items() if set(moved) != set(proper)}
         if self._rotates or not set(proper) & set(shown.get(SURROUND, ())):
             shown.pop(SURROUND, None)
@@ -74,7 +76,7 @@ class ChannelRepair:
         self.restart()
 
     def _use(self, order: str) -> None:
-        self.order, channels = order, list(self._orders[order])
+        self.order, channels = order, [*self._orders[order], *self._playback[order]]
         in_a_row = channels == list(range(channels[0], channels[-1] + 1))  # A slice spares a copy.
         self._columns = slice(channels[0], channels[-1] + 1) if in_a_row else channels
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..errors import InputError
 from .block import AudioBlock
 from .clock import ArrivalClock, OverlapChecker, StampChecker
@@ -13,6 +15,13 @@ PATIENCE = 1.0  # So many seconds of audio in shorter pieces are a fault.
 
 class Choppy(InputError):
     """So many messages are lost that those between are of no use."""
+
+
+def decoded(message: Any, format: StreamFormat | None) -> tuple[np.ndarray, StreamFormat] | None:
+    """A message's samples and their format, unless it needs a `format` and has none."""
+    if hasattr(audio := getattr(message, "audio", message), "info"):
+        return decode_typed(audio)
+    return (format.decode(audio.data), format) if format else None
 
 
 class MessageReader:
@@ -35,18 +44,14 @@ class MessageReader:
 
         It raises for as long as the stream is of no use, and no longer.
         """
-        audio = getattr(message, "audio", message)
-        if hasattr(audio, "info"):
-            samples, stream = decode_typed(audio)
-        elif self.format:
-            samples, stream = self.format.decode(audio.data), self.format
-        else:
+        if not (content := decoded(message, self.format)):
             return None
+        (samples, stream), is_plain = content, not hasattr(message, "audio")
         duration = len(samples) / stream.sample_rate
-        time = 0 if audio is message else message.header.stamp.sec + message.header.stamp.nanosec * 1e-9
+        time = 0 if is_plain else message.header.stamp.sec + message.header.stamp.nanosec * 1e-9
         if not duration:
             return AudioBlock(samples, stream.sample_rate, time)
-        if time or (audio is not message and now < 1):  # A stamp of 0 is none, unless the clock has only just started.
+        if time or (not is_plain and now < 1):  # A stamp of 0 is none, unless the clock has only just started.
             gap = not self._stamps.follows(time, duration)
             if self._overlaps.push(time, duration):
                 raise InputError(

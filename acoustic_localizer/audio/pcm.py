@@ -67,10 +67,12 @@ class StreamFormat:
         return _layout(self.sample_format)[2] * self.channels
 
     @classmethod
-    def parse(cls, text: str) -> "StreamFormat":
-        """The value of `--pcm`."""
+    def parse(cls, text: str, setting: str = "--pcm") -> "StreamFormat":
+        """Channels, rate and format, as they are typed."""
         if not (match := re.fullmatch(r" *(\d{1,3}) *, *(\d{1,6}) *, *(\w+) *", text.upper())):
-            raise InputError(f"--pcm takes channels, rate and format, such as 6,16000,S16LE, not {reprlib.repr(text)}")
+            raise InputError(
+                f"{setting} takes channels, rate and format, such as 6,16000,S16LE, not {reprlib.repr(text)}"
+            )
         return cls(int(match[1]), int(match[2]), match[3])
 
     def confirm(self, witness: str, channels: int, sample_rate: int, sample_format: str) -> None:

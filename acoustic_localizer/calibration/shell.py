@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from ..array.directions import to_direction
-from ..array.geometry import MOST_DELAY, OFF_SURFACE, MicrophoneArray
+from ..array.geometry import MOST_DELAY, MOST_GAIN_DB, OFF_SURFACE, MicrophoneArray
 from ..array.steering import steering_for
 from ..array.values import Body
 from ..constants import SPEED_OF_SOUND
@@ -177,7 +177,7 @@ def gains_db(array: MicrophoneArray, takes: Sequence[KnownSound], directions: np
     depth = (moving * heard).sum(axis=(0, 2)) / (np.square(moving).sum(axis=(0, 2)) + 1e-9)
     rests = (heard - depth.clip(0, 2)[:, None] * shade).mean(axis=1)
     gains = rests.mean(axis=0)
-    gains -= np.sort(gains)[len(array) // 2] if len(array) == 2 else np.median(gains)
+    gains -= gains.max() if len(array) == 2 else np.median(gains)
     error = max(LEVEL_ERROR_DB, np.sqrt(rests.var(axis=0, ddof=1).mean())) / np.sqrt(len(takes))
     return np.where(np.abs(gains) > max(LEAST_GAIN_DB, np.sqrt(2 * WORTH) * error), gains, 0.0)
 
@@ -185,7 +185,7 @@ def gains_db(array: MicrophoneArray, takes: Sequence[KnownSound], directions: np
 def with_corrections(array: MicrophoneArray, delays: np.ndarray, gains: np.ndarray) -> MicrophoneArray:
     """The takes were heard through the array's own `delays` and `gains_db`, so these add to them."""
     changes: dict[str, Any] = {}
-    for key, found, most in ("delays", delays, MOST_DELAY), ("gains_db", gains, 20):
+    for key, found, most in ("delays", delays, MOST_DELAY), ("gains_db", gains, MOST_GAIN_DB):
         if found.any():
             before = getattr(array, key)
             changes[key] = (found if before is None else found + before).clip(-most, most)

@@ -254,7 +254,7 @@ def _solve_measured(array: MicrophoneArray, takes: Sequence[KnownSound]) -> Answ
     if (order != np.arange(len(array))).any():
         channels = np.array(array.channels or range(len(array)))[order].tolist()
         kept = {key: values[order] for key in ("delays", "gains_db") if (values := getattr(array, key)) is not None}
-        array = replace(array, channels=tuple(channels), **kept)
+        array = replace(array.on_channels(channels), **kept)
     solution = Solution(tuple(order.tolist()), False, 0.0, 1.0, rewired=True)
     takes = solution.rewiring(takes)
     fitted = fit_shell(array, takes, has_late=False)

@@ -17,6 +17,7 @@ from .matching import Matcher
 from .model import Model
 from .paper import PaperScorer
 from .pose import Poses
+from .sightlines import Sightlines
 from .steps import STEP, Step, Steps
 
 HOLD = 2.5 * STEP  # A decision stands through so much silence, so that it does not flicker between words.
@@ -58,7 +59,9 @@ class Classifier:
         return Pipeline(self._array, self._sample_rate, locate=False)
 
     def process(self, samples: np.ndarray, pose: Pose | None = None) -> list[Decision]:
-        """Take (frames, stream channels). With `pose`, no place is named that was trained from another."""
+        """Take (frames, stream channels). With `pose`, places trained from another are named by geometry."""
+        if pose:
+            self.pipeline.begin_locating()
         self.pipeline.muted = self.muted
         return [each for result in self.pipeline.checked(samples, pose) for each in self.decide(result)]
 
@@ -70,8 +73,14 @@ class Classifier:
                 self._forget()
                 decisions.append(Decision(step.times[-1]))
             else:
-                decisions += self._by_frame(step) if self._paper else [self._by_evidence(step)]
+                by_sound = self._by_frame(step) if self._paper else [self._by_evidence(step)]
+                decisions += [self._by_geometry(decision, result) for decision in by_sound]
         return decisions
+
+    @property
+    def is_away(self) -> bool:
+        """Whether some places were trained from another pose than the latest."""
+        return not self._allowed.all()
 
     def reload(self) -> bool:
         """Take up the model's file if it has changed. A bad one raises once, and the old model stays in use."""
@@ -91,6 +100,7 @@ class Classifier:
         self._matcher = Matcher.of(places, self.model.spacing) if places and not self._paper else None
         self._steps, self._labels = Steps(self.model, self._paper), [place.label for place in owners]
         self._poses, self._allowed = Poses([place.pose for place in owners]), np.ones(len(owners), bool)
+        self._sightlines = Sightlines(places, self._array)
         self._forget()
 
     def _forget(self) -> None:
@@ -100,6 +110,16 @@ class Classifier:
         if not np.array_equal(allowed := self._poses.hold_at(pose), self._allowed):
             self._allowed = allowed
             self._forget()
+
+    def _by_geometry(self, decision: Decision, result: Result) -> Decision:
+        """A place whose sound is known from here is named by that alone."""
+        reports = [report for report in result.reports if report.time <= decision.time] or result.reports[:1]
+        if decision.label or not (decision.heard and self.is_away and result.pose and reports):
+            return decision
+        named = self._sightlines.name(reports[-1], result.pose)
+        if named and not self._allowed[self._labels.index(named[0])]:
+            return Decision(decision.time, *named, True)
+        return decision
 
     def _by_evidence(self, step: Step) -> Decision:
         time = step.times[-1]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..pose import Pose
 from ..report import Report
 from .matching import Matcher
 from .paper import moments
@@ -38,11 +39,11 @@ class Take:
         if len(self._tested) < MOST_TESTED:
             self._tested.append(step.sums)
 
-    def locate(self, report: Report, orientation: np.ndarray) -> None:
-        """`orientation` takes the array's frame, in which places are kept, to the report's."""
+    def locate(self, report: Report, pose: Pose) -> None:
+        """`pose` takes the array's frame, in which places are kept, to the report's."""
         for source in report.sources:
-            position = [*source.position @ orientation, 1] if source.position else [0] * 4
-            sighting = [[*source.direction @ orientation, 1], position]
+            position = [*(source.position - pose.position) @ pose.orientation, 1] if source.position else [0] * 4
+            sighting = [[*source.direction @ pose.orientation, 1], position]
             track = self._tracks.setdefault(source.id, np.zeros((2, 4)))
             track += source.activity * source.confidence * np.array(sighting)
 

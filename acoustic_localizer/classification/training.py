@@ -15,7 +15,7 @@ from ..audio.block import AudioBlock
 from ..diagnostics.findings import Finding
 from ..errors import InputError
 from ..pipeline import Pipeline, Result
-from ..pose import LOST, Pose
+from ..pose import HOME, LOST, Pose
 from ..report import Vector
 from ..storage import check_writable
 from .model import Model
@@ -159,7 +159,7 @@ class Trainer:
             if not step.muted and self.progress < 1:
                 self._take.add(step)
         for report in result.reports:
-            self._take.locate(report, pose.orientation if pose else np.eye(3))
+            self._take.locate(report, pose or HOME)
 
     def finish(self) -> Outcome:
         """Save the recording. If that fails it is kept, for another try or for `cancel`."""

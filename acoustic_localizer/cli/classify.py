@@ -39,16 +39,16 @@ def array_for(args: argparse.Namespace, model: "Model | None") -> "MicrophoneArr
 
 
 def _jsonl(decisions: Iterable["Decision"]) -> None:
-    for time, label, confidence, _ in decisions:
-        print(json.dumps({"time": round(time, 3), "label": label, "confidence": round(confidence, 3)}))
+    for time, label, confidence, heard in decisions:
+        print(json.dumps({"time": round(time, 3), "label": label, "confidence": round(confidence, 3), "heard": heard}))
 
 
 def _csv(decisions: Iterable["Decision"]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    print("time,label,confidence")
-    for time, label, confidence, _ in decisions:
+    print("time,label,confidence,heard")
+    for time, label, confidence, heard in decisions:
         formula = label is not None and label.lstrip().startswith(("=", "+", "-", "@"))  # to a spreadsheet
-        writer.writerow([round(time, 3), "'" * formula + (label or ""), round(confidence, 3)])
+        writer.writerow([round(time, 3), "'" * formula + (label or ""), round(confidence, 3), int(heard)])
 
 
 def _name(decision: "Decision") -> str:

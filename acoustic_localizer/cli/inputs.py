@@ -5,7 +5,6 @@ import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -27,7 +26,7 @@ def warn(message: str) -> None:
 
 
 def _with_channels(array: MicrophoneArray, args: argparse.Namespace) -> MicrophoneArray:
-    return replace(array, channels=convert(SPECS["channels"], args.channels)) if vars(args).get("channels") else array
+    return array.on_channels(convert(SPECS["channels"], args.channels)) if vars(args).get("channels") else array
 
 
 def array_from(args: argparse.Namespace) -> MicrophoneArray | None:

@@ -13,7 +13,7 @@ from .. import use_one_thread
 from ..errors import InputError, unknown
 
 PROGRAM = "acoustic-localizer"
-VERBS = ("locate", "train", "classify", "devices", "record", "check", "calibrate")
+VERBS = ("locate", "separate", "train", "classify", "devices", "record", "check", "calibrate")
 
 
 class Parser(argparse.ArgumentParser):

@@ -2,12 +2,12 @@
 
 import argparse
 import math
-from dataclasses import Field, fields
+from dataclasses import Field
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from ..array.files import preset_names
-from ..config import Settings, convert
+from ..config import Settings, convert, offered
 from ..errors import InputError
 from ..settings_file import read_settings
 
@@ -84,7 +84,7 @@ def add_settings(parser: argparse.ArgumentParser, group: type[Settings]) -> None
     """An option for each of the group's settings."""
     section = parser.add_argument_group("settings")
     section.add_argument("--settings", metavar="FILE", help="a YAML or ROS 2 parameter file; options override it")
-    for spec in fields(group):
+    for spec in offered(group):
         default = f" (default: {spec.default})" if spec.default not in ((), "") else ""
         text = (spec.metadata["help"] + default).replace("%", "%%")
         section.add_argument(f"--{spec.name.replace('_', '-')}", help=text, **_option(spec))
@@ -98,4 +98,4 @@ def settings_from(args: argparse.Namespace, group: type[Group]) -> Group:
     if "channels" in args and not args.channels and values.get("channels"):
         args.channels = str(values["channels"])
     values.update((name, value) for name, value in vars(args).items() if value is not None)
-    return group(**{spec.name: convert(spec, values[spec.name]) for spec in fields(group) if spec.name in values})
+    return group(**{spec.name: convert(spec, values[spec.name]) for spec in offered(group) if spec.name in values})

@@ -40,6 +40,8 @@ WORDS = {
         "tf2 cannot place {frame} in {fixed} at the time of the sound, so results are in the array's frame; check "
         "`frame_id`, `fixed_frame`, `use_sim_time` and the clocks",
     ),
+    "playback unusable": (WARN, "the robot's own sound is not cancelled: {cause}"),
+    "mute lapsed": (WARN, "{topic} was true, but has had no publisher for {seconds:g} s, so the node listens again"),
     # The stream.
     "channels rotated": (
         ERROR,
@@ -120,6 +122,7 @@ WORDS = {
     # Trained positions.
     "bad model": (WARN, "{error}; any model loaded before stays in use"),
     "no trained positions": (WARN, "{path} has none yet; train some, or correct `model`"),
+    "away from training": (OK, "some places were trained from another pose, and are named by geometry alone"),
     "ready": (OK, "{last}"),
     "recording": (OK, "{label!r}, {progress:.0%}"),
     "paused": (WARN, "the array is away from where the recording of {label!r} began"),

@@ -12,9 +12,9 @@ ABRUPT: Tuned[float] = 0.01  # Two channels at this share of a frame's peak besi
 class Framer:
     """Gathers samples into frames of `length` every `step`, handed out in whole groups of `group` frames."""
 
-    def __init__(self, channels: int, length: int, step: int, group: int = 1) -> None:
+    def __init__(self, length: int, step: int, group: int = 1) -> None:
         self.length, self.step, self._group = length, step, group
-        self._held = np.zeros((channels, 0), np.float32)
+        self._held = np.zeros((0, 0), np.float32)
 
     @property
     def pending(self) -> int:
@@ -27,7 +27,9 @@ class Framer:
 
     def push(self, samples: np.ndarray) -> np.ndarray:
         """(samples, channels) to (frames, channels, length), in which neighbouring frames share their memory."""
-        channels, held = self._held.shape
+        channels, held = samples.shape[1], self._held.shape[1]
+        if channels != len(self._held):  # A channel that joins has been silent.
+            self._held = np.pad(self._held, ((0, channels), (0, 0)))[:channels]
         joined = np.empty((channels, held + len(samples)), np.float32)
         joined[:, :held], joined[:, held:] = self._held, samples.T
         count = max(held + len(samples) - self.length + self.step, 0) // (self.step * self._group) * self._group

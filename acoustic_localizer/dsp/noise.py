@@ -23,7 +23,7 @@ class Powers(NamedTuple):
     signal: np.ndarray  # (frames, bins)
     recent: np.ndarray  # (frames, bins): the quicker average of the frames before
     noise: np.ndarray  # (bins,): the floor
-    interference: np.ndarray  # (frames, bins): noise and late reverberation
+    interference: np.ndarray  # (frames, bins): noise, late reverberation and what is left of an echo
 
 
 class NoiseFloor:
@@ -90,4 +90,5 @@ class Interference:
         rows[1:first] = result[: first - 1]
         if self._floor.update(power, len(frames.times)):
             rows[0] = self._floor.level
-        return Powers(power, result[first - 1 : -count], noise, result[-count:])
+        interference = result[-count:] if frames.residue is None else result[-count:] + frames.residue[:, 0]
+        return Powers(power, result[first - 1 : -count], noise, interference)

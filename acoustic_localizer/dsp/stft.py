@@ -34,6 +34,12 @@ class Layout:
         subbands = round((min(BAND[1], 0.47 * sample_rate) - BAND[0]) / self.spacing) // BINS_PER_SUBBAND
         self.band = slice(first, first + subbands * BINS_PER_SUBBAND)
         self.frequencies = np.arange(first, self.band.stop) * self.spacing  # of the band's bins
+        self._window = (np.sin(np.pi * np.arange(2 * self.hop) / (2 * self.hop)) ** 2 / self.hop).astype(np.float32)
+        self._padded = self.size if self.size > 2 * self.hop else None
+
+    def transform(self, frames: np.ndarray) -> np.ndarray:
+        """X[..., k] = sum over n of w[n] x[..., n] exp(-2 pi j k n / size), for a periodic Hann window w."""
+        return fft.rfft(frames * self._window, self._padded)
 
 
 class Frames(NamedTuple):
@@ -49,33 +55,34 @@ class Frames(NamedTuple):
     muted: int  # how many ticks, from the first, hold the robot's own voice
     after_gap: bool
     damage: list[str]  # from `cleaned`
+    played: np.ndarray | None = None  # (ticks, channels, samples): what the robot itself played, where that is known
+    # (frames, 2, bins of the band): the power that is expected to be left of its echo, and the most that may be
+    residue: np.ndarray | None = None
+
+    def changed(self, samples: np.ndarray, spectra: np.ndarray) -> "Frames":
+        return self._replace(samples=samples, spectra=spectra, band=spectra[:, :, self.layout.band])
 
     def of(self, microphones: tuple[int, ...]) -> "Frames":
         """These microphones' part of a batch that has them all."""
-        samples, spectra = self.samples.take(microphones, 1), self.spectra.take(microphones, 1)
-        band = spectra[:, :, self.layout.band]
-        return self._replace(samples=samples, spectra=spectra, band=band, microphones=microphones)
+        part = self.changed(self.samples.take(microphones, 1), self.spectra.take(microphones, 1))
+        return part._replace(microphones=microphones)
 
     def inverted(self, microphones: Sequence[int]) -> "Frames":
         """With these microphones' polarity turned round."""
-        signs = np.where(np.isin(self.microphones, microphones), np.float32(-1), np.float32(1))[:, None]
-        return self._replace(samples=signs * self.samples, spectra=signs * self.spectra, band=signs * self.band)
+        signs = np.array([[-1 if each in microphones else 1] for each in self.microphones], np.float32)
+        return self.changed(signs * self.samples, signs * self.spectra)
 
     def equalized(self, factors: np.ndarray) -> "Frames":
         """With the spectra multiplied by (all the array's microphones, bins)."""
-        spectra = self.spectra * factors.take(self.microphones, 0)
-        return self._replace(spectra=spectra, band=spectra[:, :, self.layout.band])
+        return self.changed(self.samples, self.spectra * factors.take(self.microphones, 0))
 
 
 class Stft:
-    """X[t, m, k] = sum over n of w[n] x[m, t hop + n] exp(-2 pi j k n / size), for a periodic Hann window w."""
+    """Cuts a stream into batches of frames. Channels beyond the microphones' are what the robot played."""
 
     def __init__(self, microphones: int, sample_rate: float) -> None:
         self.layout = Layout(sample_rate)
-        hop = self.layout.hop
-        self._window = (np.sin(np.pi * np.arange(2 * hop) / (2 * hop)) ** 2 / hop).astype(np.float32)
-        self._padded = self.layout.size if self.layout.size > 2 * hop else None
-        self._framer = Framer(microphones, 2 * hop, hop, FRAMES_PER_TICK)
+        self._framer = Framer(2 * self.layout.hop, self.layout.hop, FRAMES_PER_TICK)
         self._microphones, self._tick = tuple(range(microphones)), 0
         self.restart()
 
@@ -86,7 +93,7 @@ class Stft:
         self._framed = self.layout.hop  # Samples from there to the end of the last frame.
 
     def push(self, samples: np.ndarray, end: float, muted_until: float) -> Iterator[Frames]:
-        """Take (samples, microphones) of floats that end at the time `end`."""
+        """Take (samples, channels) of floats that end at the time `end`."""
         layout, framer, stride = self.layout, self._framer, FRAMES_PER_TICK * self.layout.hop
         if self._start is None and len(samples):
             self._start = round(end - len(samples) / layout.sample_rate, 9)
@@ -96,9 +103,12 @@ class Stft:
             wanted = stride * (1 if tick < PERIOD else PERIOD - tick % PERIOD) - framer.pending
             frames, samples = framer.push(samples[:wanted]), samples[wanted:]
             if len(frames):
+                played, count = None, len(self._microphones)
+                if frames.shape[1] > count:
+                    frames, played = frames[:, :count].copy(), frames[FRAMES_PER_TICK - 1 :: FRAMES_PER_TICK, count:]
                 frames, damage = cleaned(frames)
-                spectra = fft.rfft(frames * self._window, self._padded)
+                spectra = layout.transform(frames)
                 self._tick, self._framed = tick + len(frames) // FRAMES_PER_TICK, framed + len(frames) * layout.hop
                 times = [self._start + n / layout.sample_rate for n in range(framed + stride, self._framed + 1, stride)]
                 band, muted, gap = spectra[:, :, layout.band], bisect_left(times, muted_until), framed == layout.hop
-                yield Frames(layout, frames, spectra, band, self._microphones, tick, times, muted, gap, damage)
+                yield Frames(layout, frames, spectra, band, self._microphones, tick, times, muted, gap, damage, played)

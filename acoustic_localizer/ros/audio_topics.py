@@ -37,9 +37,10 @@ class AudioPublisher:
     """Publishes blocks on the topics that `TopicInput` and audio_capture's other users expect."""
 
     def __init__(self, node: BaseNode, config: InputConfig) -> None:
-        self._messages, self._frame = audio_messages(), config.frame_id or ARRAY_FRAME
+        self._messages, self.frame = audio_messages(), config.frame_id or ARRAY_FRAME
         self._sample_format = StreamFormat(1, 1, config.sample_format.upper()).sample_format
         self._stamped: Any
+        self._plain: Any = None
         self._announced: tuple[StreamFormat | None, float] = (None, 0.0)
         self._typed = {name: (code, field) for code, (field, name) in TYPED_FIELDS.items()}
         if is_typed(self._messages):
@@ -53,9 +54,18 @@ class AudioPublisher:
             self._plain = node.create_publisher(self._messages.AudioData, config.audio_topic, DEPTH)
             self._info = node.create_publisher(self._messages.AudioInfo, config.info_topic, LATCHED)
 
+    @property
+    def is_wanted(self) -> bool:
+        return any(each.get_subscription_count() for each in (self._stamped, self._plain) if each)
+
+    def announce(self, channels: int, sample_rate: int) -> None:
+        """Say the format before any audio, for subscribers that wait for it."""
+        if self._plain:
+            self._announce(StreamFormat(channels, sample_rate, self._sample_format))
+
     def publish(self, block: AudioBlock) -> None:
         stream = StreamFormat(block.samples.shape[1], block.sample_rate, self._sample_format)
-        message = self._stamped.msg_type(header=to_header(self._frame, block.time))
+        message = self._stamped.msg_type(header=to_header(self.frame, block.time))
         if is_typed(self._messages):
             info, (code, field) = message.audio.info, self._typed[stream.sample_format]
             info.format, info.rate, (info.chunk, info.channels) = code, stream.sample_rate, block.samples.shape

@@ -11,6 +11,8 @@ from geometry_msgs.msg import Point, Pose, Quaternion
 from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import Header
 
+UNKNOWN_VARIANCE = 1e6  # It stands for a distance or an angle that was not measured.
+
 
 def _split(seconds: float) -> dict[str, int]:
     sec, nanosec = divmod(max(0, round(seconds * 1e9)), 10**9)
@@ -42,6 +44,13 @@ def to_pose(point: Sequence[float], direction: Sequence[float]) -> Pose:
     yaw, pitch = math.atan2(y, x) / 2, -math.atan2(z, math.hypot(x, y)) / 2
     cy, sy, cp, sp = math.cos(yaw), math.sin(yaw), math.cos(pitch), math.sin(pitch)
     return Pose(position=to_point(point), orientation=Quaternion(x=-sp * sy, y=sp * cy, z=cp * sy, w=cp * cy))
+
+
+def to_covariance(direction: Sequence[float], along: float, across: float) -> list[float]:
+    """Of a pose, from its position's variances along a ray and across it. Its angles are not measured."""
+    covariance = np.diag([across] * 3 + [UNKNOWN_VARIANCE] * 3)
+    covariance[:3, :3] += (along - across) * np.outer(direction, direction)
+    return covariance.ravel().tolist()
 
 
 @cache

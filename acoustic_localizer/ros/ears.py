@@ -1,18 +1,18 @@
-"""What the localizer and the trainer both hold: an input, its place on the robot, `~/mute`, and the pipeline."""
+"""What the localizer and the trainer both hold: an input, its place on the robot, the robot's sound, and a pipeline."""
 
 import math
 from collections.abc import Iterator
 
-from std_msgs.msg import Bool
-
 from ..audio.block import AudioBlock
-from ..config import ARRAY_FRAME, FrameConfig, InputConfig, LocalizerConfig
+from ..config import ARRAY_FRAME, FrameConfig, InputConfig, LocalizerConfig, PlaybackConfig
 from ..diagnostics.findings import ERROR, Finding, found
 from ..errors import InputError
 from ..pipeline import Pipeline, Result
 from ..pose import LOST, Pose
 from .intake import Intake, live_input
+from .mute import MuteInput
 from .node import BaseNode
+from .playback_input import PlaybackInput
 from .transforms import Transforms, tf2, to_transform
 
 PIECE = 0.04  # At most so many seconds of audio share one pose.
@@ -22,12 +22,13 @@ LAG = 0.024  # Seconds from the middle of the audio behind a report to its end.
 class Ears:
     def __init__(self, node: BaseNode) -> None:
         self._node, self._frames = node, node.settings[FrameConfig]
-        self._transforms = Transforms(node) if self._frames.fixed_frame else None
+        self.transforms = Transforms(node) if self._frames.fixed_frame else None
         self._mount = tf2().StaticTransformBroadcaster(node) if self._frames.mount_frame else None
-        self._mounted, self._muted, self._lost, self._width = "", False, False, 0
+        self._mounted, self._mute, self._lost, self._width = "", MuteInput(node), False, 0
         self._refusal: Finding | None = None
         self.pipeline: Pipeline | None = None
-        node.create_subscription(Bool, "~/mute", self._on_mute, 10)
+        playback = node.settings[PlaybackConfig]
+        self._played = PlaybackInput(node, playback, node.settings[InputConfig]) if playback.playback_topic else None
         self.input = live_input(node, node.settings[InputConfig])
         self.intake = Intake(node, self.input)
 
@@ -39,6 +40,7 @@ class Ears:
     def listen(self, config: LocalizerConfig) -> Iterator[Result]:
         """The results of the next audio, if there is any. `pipeline.offset` turns their times into stamps."""
         self._publish_mount()
+        self._mute.look()
         if block := self.intake.get():
             try:
                 yield from self._hear(block, config)
@@ -50,7 +52,7 @@ class Ears:
         if self._refusal or not self.pipeline:
             return self.intake.findings([self._refusal or found("waiting for audio")])
         lost = [found("no transform", frame=self.frame, fixed=self._frames.fixed_frame)] * self._lost
-        findings = self.pipeline.findings()
+        findings = self.pipeline.findings() + self._mute.findings() + (self._played.findings() if self._played else [])
         deaf = any(finding.level == ERROR for finding in findings)
         return self.intake.findings([*lost, *[self.pipeline.activity()] * (not deaf), *findings])
 
@@ -65,17 +67,15 @@ class Ears:
         if not self.pipeline or (self.pipeline.sample_rate, self._width) != (block.sample_rate, block.samples.shape[1]):
             self.input.array.channels_in(block.samples.shape[1])
             self.pipeline, self._width = Pipeline(self.input.array, block.sample_rate, config), block.samples.shape[1]
-        self.pipeline.config, self.pipeline.muted = config, self._muted
-        for piece in block.pieces(PIECE) if self._transforms else [block]:
-            yield from self.pipeline.push(piece, self._pose_at(piece.time + piece.duration - LAG))
-
-    def _on_mute(self, message: Bool) -> None:
-        self._muted = message.data
+        self.pipeline.config, self.pipeline.muted = config, self._mute.muted
+        for piece in block.pieces(PIECE) if self.transforms else [block]:
+            played = self._played.playback.during(piece) if self._played else None
+            yield from self.pipeline.push(piece, self._pose_at(piece.time + piece.duration - LAG), played)
 
     def _pose_at(self, time: float) -> Pose | None:
-        if not self._transforms:
+        if not self.transforms:
             return None
-        pose = self._transforms.pose(self._frames.fixed_frame, self.frame, time)
+        pose = self.transforms.pose(self._frames.fixed_frame, self.frame, time)
         self._lost = pose is None
         return pose or LOST
 

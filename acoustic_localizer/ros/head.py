@@ -31,7 +31,7 @@ class HeadController:
 
     def __init__(self, config: HeadConfig) -> None:
         self.config = config
-        self._limits = np.radians([config.pan_limits_deg, config.tilt_limits_deg if config.tilt_joint else (0, 0)]).T
+        self._limits = np.radians([config.pan_limits_deg, config.tilt_limits_deg if config.tilts else (0, 0)]).T
         self._rest = np.clip(np.radians(config.rest_deg), *self._limits)
         self._motion: Motion | None = None
         self._measured: np.ndarray | None = None
@@ -63,6 +63,10 @@ class HeadController:
             return None
         return self._move(self._rest, now) if 0 < self.config.rest_after <= now - self._heard_at else None
 
+    def forget_motion(self) -> None:
+        """The last motion reached no controller."""
+        self._motion = None
+
     def _ends(self) -> float:
         """When the last motion is over, with time for a real head to catch up."""
         assert self._motion
@@ -89,5 +93,5 @@ class HeadController:
 
 def joints(config: HeadConfig) -> tuple[list[str], np.ndarray]:
     """The joints' names, and the sign between each one's position and its pan or tilt."""
-    names = [config.pan_joint, config.tilt_joint] if config.tilt_joint else [config.pan_joint]
+    names = [config.pan_joint, config.tilt_joint] if config.tilts else [config.pan_joint]
     return names, np.where([config.invert_pan, config.invert_tilt], -1.0, 1.0)[: len(names)]

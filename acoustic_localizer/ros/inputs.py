@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from threading import Event, Thread
 
 import numpy as np
@@ -50,7 +49,7 @@ class LiveInput:
             self._thread.join(timeout=1.0)  # PortAudio can wait for ever on a stalled device.
 
     def _use(self, array: MicrophoneArray) -> None:
-        self.array = replace(array, channels=self.config.channels) if self.config.channels else array
+        self.array = array.on_channels(self.config.channels) if self.config.channels else array
 
     def _fill_with(self, work: Callable[[], None]) -> None:
         self._thread = Thread(target=self._attempt, args=[work], daemon=True)

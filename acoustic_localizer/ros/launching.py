@@ -20,7 +20,7 @@ from rclpy.validate_namespace import validate_namespace
 
 from launch import Action, LaunchContext, LaunchDescription
 
-from ..config import ARRAY_FRAME, NODE_SETTINGS, convert
+from ..config import ARRAY_FRAME, NODE_SETTINGS, convert, offered
 from ..errors import InputError
 from ..settings_file import ROS_OWN, read_settings
 from .launch_arguments import Argument, is_alone, meant_for_us
@@ -100,7 +100,7 @@ def description(arguments: Sequence[Argument], start: Callable[[Typed], list[Act
 
 def describe(executable: str, name: str) -> LaunchDescription:
     """A listening node, with an argument for each of its parameters. Arguments win over the parameter file."""
-    specs = [spec for group in NODE_SETTINGS[executable] for spec in fields(group)]
+    specs = [spec for group in NODE_SETTINGS[executable] for spec in offered(group)]
 
     def start(typed: Typed) -> list[Action]:
         given: dict[str, Any] = {spec.name: typed[spec.name] for spec in specs if typed[spec.name]}

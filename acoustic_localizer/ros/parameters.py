@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import Field, fields, replace
+from dataclasses import Field, replace
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
@@ -14,7 +14,7 @@ from rclpy.parameter import Parameter
 from rclpy.qos import QoSPolicyKind, QoSProfile
 from rclpy.qos_overriding_options import QoSOverridingOptions
 
-from ..config import SPECS, Settings, convert
+from ..config import SPECS, Settings, convert, offered
 from ..errors import InputError, unknown
 
 Group = TypeVar("Group", bound=Settings)
@@ -70,7 +70,7 @@ class Parameters:
         self._refuse_misspelt(node, given)
         self._values = {group: group(**self._converted(group, given)) for group in groups}
         for settings in self._values.values():
-            for spec in fields(settings):
+            for spec in offered(settings):
                 value = getattr(settings, spec.name)
                 if isinstance(value, tuple):
                     value = list(value) or ""  # ROS cannot give an empty list a type
@@ -85,7 +85,7 @@ class Parameters:
 
     @staticmethod
     def _converted(group: type[Settings], given: dict[str, Any]) -> dict[str, Any]:
-        return {spec.name: convert(spec, given[spec.name]) for spec in fields(group) if spec.name in given}
+        return {spec.name: convert(spec, given[spec.name]) for spec in offered(group) if spec.name in given}
 
     @staticmethod
     def _refuse_misspelt(node: Node, given: dict[str, Any]) -> None:

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from geometry_msgs.msg import PoseStamped
 from std_msgs.msg import String
 from visualization_msgs.msg import Marker
 
-from ..classification import Classifier
+from ..classification import Classifier, Decision
 from ..config import FrameConfig, ModelConfig
 from ..diagnostics.findings import Finding, found
 from ..errors import InputError
@@ -17,12 +18,19 @@ from .ears import Ears
 from .node import BaseNode
 
 
+def _status(decision: Decision) -> DiagnosticStatus:
+    outcome = "named" if decision.label else "unknown" if decision.heard else "silence"
+    confidence = KeyValue(key="confidence", value=f"{decision.confidence:.3f}")
+    return DiagnosticStatus(name=decision.label or "", message=outcome, values=[confidence])
+
+
 class PlaceTopics:
     def __init__(self, node: BaseNode, ears: Ears) -> None:
         self._logger, self._ears, self._config = node.get_logger(), ears, node.settings[ModelConfig]
         self._radius = node.settings[FrameConfig].radius
         self._labels = node.create_publisher(String, "~/position", 10)
         self._poses = node.create_publisher(PoseStamped, "~/position_pose", 10)
+        self._decisions = node.create_publisher(DiagnosticArray, "~/position_decision", 10)
         self.label: str | None = None  # The one now heard.
         self._problem: Finding | None = None
         self._classifier = self._opened()  # A model that cannot serve is refused now, not when audio comes.
@@ -39,9 +47,12 @@ class PlaceTopics:
         for decision in self._classifier.decide(result):
             self.label = decision.label
             self._labels.publish(String(data=decision.label or ""))
+            stamp = decision.time + self._ears.pipeline.offset
+            if self._decisions.get_subscription_count():
+                self._decisions.publish(DiagnosticArray(header=to_header("", stamp), status=[_status(decision)]))
             place = model.places.get(decision.label or "")
             if place and (located := markers.locate(place, self._ears.frame, model.array, self._radius)):
-                header = to_header(located[0], decision.time + self._ears.pipeline.offset)
+                header = to_header(located[0], stamp)
                 self._poses.publish(PoseStamped(header=header, pose=to_pose(*located[1:])))
 
     def clear(self) -> None:
@@ -63,5 +74,6 @@ class PlaceTopics:
         except InputError as error:
             self._problem = found("bad model", error=error)
         if self._problem or not self._classifier or self._classifier.model.places:
-            return [self._problem] if self._problem else []
+            is_away = bool(self._classifier and self._classifier.is_away)
+            return [self._problem] if self._problem else [found("away from training")] * is_away
         return [found("no trained positions", path=Path(self._config.model).absolute())]

@@ -16,7 +16,7 @@ from .audio_topics import AudioPublisher
 from .conversions import to_header, to_seconds
 from .diagnostics import Diagnostics
 from .head import Motion, joints
-from .head_turn_node import COMMANDS
+from .head_drivers import COMMANDS
 from .inputs import SimulatedInput
 from .intake import Intake
 from .node import BaseNode, run

@@ -37,7 +37,7 @@ def _statements(config: InputConfig) -> dict[str, Any]:
 class TopicInput(LiveInput):
     """Follows the best audio publisher there is, with its type and its reliability."""
 
-    def __init__(self, node: BaseNode, config: InputConfig) -> None:
+    def __init__(self, node: BaseNode, config: InputConfig, receiver: Any = None) -> None:
         super().__init__(config)
         validate_topic_name(config.audio_topic)
         validate_topic_name(config.info_topic)
@@ -49,7 +49,7 @@ class TopicInput(LiveInput):
         self._info_topic = node.resolve_topic_name(config.info_topic)
         self._choice: tuple[str, str, ReliabilityPolicy] | None = None
         self._alone = True  # no usable publisher at the last look
-        self._receiver = Receiver(node, most=3)
+        self._receiver = receiver or Receiver(node, most=3)
         self._reader = MessageReader()
         self._check = FormatCheck()
         self._publishers: set[bytes] = set()
@@ -65,12 +65,15 @@ class TopicInput(LiveInput):
 
     def get(self, timeout: float, longest: float) -> AudioBlock | None:
         if not self._choice or time.monotonic() > self._followed_at + LOOK:
-            self._followed_at = time.monotonic()
-            self._follow_publishers()
-            self._settle_format()
+            self._look()
         self._receiver.receive(0.0 if self.queue else timeout)
         self._pass_on(self._check.overdue(time.monotonic()))
         return self.queue.get(0.0, longest)
+
+    def _look(self) -> None:
+        self._followed_at = time.monotonic()
+        self._follow_publishers()
+        self._settle_format()
 
     def _subscribe_to_info(self, role: str, qos: QoSProfile) -> None:
         self._receiver.subscribe(role, self._messages.AudioInfo, self._info_topic, self._on_info, qos)

@@ -88,6 +88,10 @@ class Transforms:
         found = self._lookup(parent, child, time) or self._foresee(parent, child, time)
         return Pose(parent, found[1], found[2].as_matrix()) if found else None
 
+    def newest(self, parent: str, child: str) -> Pose | None:
+        found = self._lookup(parent, child, 0.0)
+        return Pose(parent, found[1], found[2].as_matrix()) if found else None
+
     def _foresee(self, parent: str, child: str, time: float) -> Stamped | None:
         """Audio is often newer than the newest transform, so the latest motion is carried on."""
         newest = self._lookup(parent, child, 0.0)

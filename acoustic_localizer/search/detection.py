@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..report import Vector
 
 
@@ -11,9 +13,10 @@ class Detection(NamedTuple):
     point: Vector  # in the array's `Space`
     probability: float  # that a source is there
     variance: float  # of `point` along each axis, if one is
-    voice: float = 1.0  # the probability that the sound is speech
+    voice: float = 1.0  # the probability, from this moment alone, that the sound is speech
     unbiased: Vector | None = None  # a noisier point that reflections move less, for long averages
     worth: float = 1.0  # its weight in them
+    sound: tuple[np.ndarray, np.ndarray] | None = None  # each subband's features, and how well it fits the point
 
 
 class Moment(NamedTuple):

@@ -46,17 +46,19 @@ class Peaks(NamedTuple):
 
     maps: list[Array]  # for each peak, (windows, 2, points)
     tops: list[Array]  # for each peak, (windows, 2)
+    shares: list[Array]  # for each peak, (windows, 1, subbands): how much of each subband it explains
     outputs: Array  # (windows, PEAKS, 5), for `Quality`
 
 
 def array_features(array: MicrophoneArray, frequencies: np.ndarray) -> np.ndarray:
-    """(subbands, 6): what the network is told of the array and of each subband."""
+    """(subbands, 7): what the network is told of the array and of each subband."""
     features = {
         "frequency": np.log(frequencies / 2000),
         "size_in_wavelengths": np.log(2 * np.pi * frequencies / SPEED_OF_SOUND * array.spreads[0]),
         "microphones": np.log(len(array) / 4),
         "is_line": len(array.axes) == 1,
         "is_solid": len(array.axes) == 3,
+        "on_a_body": array.on_a_body,
         "bias": 1,
     }
     return np.stack(np.broadcast_arrays(*features.values()), axis=1).astype(np.float32)
@@ -68,13 +70,13 @@ JUDGE: Baked[int] = 24
 SHAPES = {
     "bins_to_hidden": (len(BIN_FEATURES) * BINS, HIDDEN),
     "fit_to_hidden": (2, HIDDEN),
-    "array_to_hidden": (6, HIDDEN),
+    "array_to_hidden": (7, HIDDEN),
     "hidden_to_embedding": (HIDDEN, EMBEDDING),
     "context_to_embedding": (HIDDEN, EMBEDDING),
-    "array_to_embedding": (6, EMBEDDING),
+    "array_to_embedding": (7, EMBEDDING),
     "embedding_to_weights": (2, EMBEDDING),
     "pooled_to_judge": ((PEAKS + 2) * (EMBEDDING + PEAKS + 1), JUDGE),
-    "array_to_judge": (6, JUDGE),
+    "array_to_judge": (7, JUDGE),
     "judge_to_outputs": (JUDGE, PEAKS * len(Quality._fields)),
     "output_bias": (PEAKS * len(Quality._fields),),
 }
@@ -95,8 +97,8 @@ class PeakNetwork:
         """`features` are those of `Windows`, and the others those of `Fits`."""
         best = best + self._offset
         embedding, weights = self._subband_weights(features, best, coherence)
-        maps, tops, fits, claims = self._pick_peaks(weights, response, best.swapaxes(1, 2))
-        return Peaks(maps, tops, self._peak_quality([embedding, *fits], [weights[:, :1], *claims]))
+        maps, tops, fits, shares, claims = self._pick_peaks(weights, response, best.swapaxes(1, 2))
+        return Peaks(maps, tops, shares, self._peak_quality([embedding, *fits], [weights[:, :1], *claims]))
 
     def _subband_weights(self, features: Array, best: Array, coherence: Array) -> tuple[Array, Array]:
         """A perceptron, shared by the subbands, whose second layer also sees the mean over all of them.
@@ -114,18 +116,19 @@ class PeakNetwork:
         """map[p] = sum over subbands b of weights[b] response[b, p].
 
         The top of the map claims the share (response[b, top] / best[b])^4 of each subband's weight, and the next map
-        is made with what is left. Returns each peak's maps and tops, its response, and the weights that it claimed.
+        is made with what is left. Returns each peak's maps, tops, response and shares, and the weights it claimed.
         """
         xp, windows = self._xp, self._xp.arange(len(response))
-        maps, tops, fits, claims = [], [], [], []
+        maps, tops, fits, shares, claims = [], [], [], [], []
         for peak in range(PEAKS):
             maps.append(weights @ response)
             tops.append(maps[-1].argmax(2))
             fits.append(response[windows, None, :, tops[-1][:, 0]])
-            claimed = weights * xp.square(xp.square(fits[-1] / best))
+            shares.append(xp.square(xp.square(fits[-1] / best)))
+            claimed = weights * shares[-1]
             claims.append(claimed[:, :1])
             weights = weights - claimed if peak < PEAKS - 1 else None
-        return maps, tops, fits, claims
+        return maps, tops, fits, shares, claims
 
     def _peak_quality(self, values: list[Array], weightings: list[Array]) -> Array:
         """A perceptron on the logarithms of sums over the subbands: of 1 and each value, under 1 and each weighting."""

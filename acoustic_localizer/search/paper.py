@@ -34,7 +34,7 @@ class Correlator:
         longest = int(array.aperture / SPEED_OF_SOUND * sample_rate) + 2
         self._margin = longest * self.is_exact  # The exact forms shift the signals by up to so many samples.
         length = max(round(FRAME * sample_rate), 3 * longest) + 2 * self._margin
-        self._framer = Framer(len(array), length, round(FRAME * sample_rate) // 2)
+        self._framer = Framer(length, round(FRAME * sample_rate) // 2)
         self._window, self._size = (np.hanning(length) / length).astype(np.float32), fft.next_fast_len(length, True)
         frequencies = fft.rfftfreq(self._size, 1 / sample_rate)
         self._bins = slice(*np.searchsorted(frequencies[:-1], band))

@@ -1,5 +1,6 @@
 """The search for microphones spread round a room: positions in a box, in metres."""
 
+from collections import deque
 from itertools import product
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..dsp.stft import Frames
 from .detection import Detection, Moment
 from .grids import box_grid
 from .likelihoods import travel_times
+from .onsets import Onsets
 from .paper import BAND, Correlator, phase_transform
 
 SPACING: Tuned[float] = 0.2  # Metres between the cells.
@@ -23,6 +25,7 @@ LESSER: Tuned[float] = 0.7  # A peak below this share of the best score may be m
 # A talker outside the room lines up a few pairs at some place inside. A place must explain this share of their peaks.
 EXPLAINED: Tuned[float] = 0.47
 SMOOTHING: Tuned[float] = 0.92  # The correlations keep this share from frame to frame.
+OWNED: Tuned[float] = 0.7  # This stands in for how well each subband fits the strongest place.
 AROUND = np.array(list(product(np.linspace(-1, 1, 6), repeat=3)))
 
 
@@ -48,6 +51,8 @@ class RoomSearch:
         self._threshold = CHANCE_DEVIATIONS * self._correlator.noise_deviation
         self._cell = round(SPACING / SPEED_OF_SOUND / self._fast.lag_step) | 1  # lags
         self._noise, self._past = NoiseFloor(bins), np.zeros(bins, np.float32)
+        self._onsets = Onsets()
+        self._sounds: deque[tuple[float, np.ndarray]] = deque()  # The features of windows, with their times.
         self._sum: np.ndarray | float = 0.0
         self._sum_power = 0.0  # The variance that chance gives `_sum`, in frames of unweighted bins.
         self.map = np.zeros(len(self.grid), np.float32)
@@ -55,7 +60,19 @@ class RoomSearch:
     def __call__(self, frames: Frames, powers: Powers) -> list[Moment]:
         if frames.after_gap:
             self._sum = self._sum_power = 0.0
-        return [Moment(time, self._detect(spectra)) for time, spectra in self._correlator.spectra(frames)]
+        moments = [Moment(time, self._detect(spectra)) for time, spectra in self._correlator.spectra(frames)]
+        if self._sums and (windows := self._onsets.push(frames, powers)):
+            self._sounds.extend(zip([frames.times[tick] for tick in windows.ticks], windows.features))
+        for time, detections in moments:
+            self._attach_sound(time, detections)
+        return moments
+
+    def _attach_sound(self, time: float, detections: list[Detection]) -> None:
+        """The strongest place is taken to own the latest window, by which its track tells a voice."""
+        while self._sounds and self._sounds[0][0] <= time:
+            features = self._sounds.popleft()[1]
+            if detections:
+                detections[0] = detections[0]._replace(sound=(features, np.full(len(features), OWNED, np.float32)))
 
     def likelihood(self, now: float) -> tuple[np.ndarray, np.ndarray]:
         return self.grid.points, self.map.clip(0, 1)
@@ -86,7 +103,7 @@ class RoomSearch:
                 break
             least, weak = max(least, LESSER * score), self._threshold / score
             certainty = 1 - 0.3 * weak**6 if self._sums else min(score, 1.0)
-            detections.append(Detection(tuple(point.tolist()), certainty, (0.05 * weak) ** 2))
+            detections.append(Detection(tuple(point.tolist()), certainty, (0.05 * weak) ** 2, voice=0.6))
             taken = self._fast.table(travel_times(point[None], self._positions)).indices[1::3]
             correlations.put(taken[:, None] + np.arange(-self._cell, self._cell) // 2, 0, mode="clip")
         return detections

@@ -56,7 +56,7 @@ class SubbandSearch:
             for window, tick in enumerate(windows.ticks):
                 time, detections = moments[tick]
                 if not windows.one_sided[window]:
-                    detections += self._detections(peaks, window)
+                    detections += self._detections(peaks, windows.features[window], window)
                 if detections and self._is_common_mode(windows, window, detections[0], time):
                     detections.clear()
                 if detections:
@@ -70,8 +70,8 @@ class SubbandSearch:
         self._response.learn(frames, powers)
         return observed
 
-    def _detections(self, peaks: Peaks, window: int) -> Iterator[Detection]:
-        for maps, tops, outputs in zip(peaks.maps, peaks.tops, peaks.outputs[window].tolist()):
+    def _detections(self, peaks: Peaks, features: np.ndarray, window: int) -> Iterator[Detection]:
+        for maps, tops, shares, outputs in zip(peaks.maps, peaks.tops, peaks.shares, peaks.outputs[window].tolist()):
             likeliest, least_biased = tops[window].tolist()
             if outputs[0] > LEAST_LOG_ODDS:
                 log_odds, variance, voice, worth, stretch = Quality.from_outputs(outputs, math)
@@ -79,7 +79,8 @@ class SubbandSearch:
                 point = self.grid.refine(likeliest, maps[window, 0], stretch)
                 unbiased = self.grid.refine(least_biased, maps[window, 1], stretch)
                 unbiased = unbiased if math.dist(point, unbiased) < SAME_PEAK else point
-                yield Detection(point, float(expit(log_odds)), variance, float(expit(voice)), unbiased, worth)
+                probability, voice = expit([log_odds, voice]).tolist()
+                yield Detection(point, probability, variance, voice, unbiased, worth, (features, shares[window, 0]))
 
     def _is_common_mode(self, windows: Windows, window: int, strongest: Detection, time: float) -> bool:
         """Whether the same signal is on every channel, as an electrical crackle is.

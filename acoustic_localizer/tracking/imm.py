@@ -23,6 +23,7 @@ MOST_SWITCH: Tuned[float] = 0.1  # but with at most this probability between two
 MOST_LOG_RATIO: Tuned[float] = 1.5  # One detection, which may be an outlier, moves the models' log odds this far.
 AVERAGE_TIME: Tuned[float] = 20.0  # Seconds over which a still source's point is averaged.
 RESTLESS: Tuned[float] = 10.0  # A moving source's average is forgotten so many times a second.
+STALE_AVERAGE: Tuned[float] = 0.02  # So is that of any source, for each shift of this much that was not measured.
 COURSE_TIME: Tuned[float] = 0.8  # Seconds over which velocity is averaged into a course.
 COASTING: Tuned[float] = 0.01  # The variance gained each second by a source that is taken to keep its course.
 
@@ -53,7 +54,7 @@ class ImmFilter:
         self.variance = self._p = self._p_xx = detection.variance
         self._p_xv, self._p_vv = 0.0, FIRST_VELOCITY
         self._worth = detection.worth * detection.probability
-        self.mu, self.agility, self.time = FIRST_MOVING, 0.0, time
+        self.mu, self.agility, self.time, self._blur = FIRST_MOVING, 0.0, time, 0.0
 
     def extrapolate(self, time: float) -> tuple[Vector, float]:
         """The point at `time`, and its variance."""
@@ -67,6 +68,7 @@ class ImmFilter:
     def update(self, detection: Detection, weight: float, time: float) -> None:
         """Take in a measurement that is this source's with probability `weight`, which widens its variance."""
         elapsed, self.time, variance = time - self.time, time, detection.variance / weight
+        self._blur = 0.0
         self._predict(elapsed)
         self._mix(elapsed)
         self._weigh_modes(detection.point, variance)
@@ -114,6 +116,12 @@ class ImmFilter:
             self.course, advanced((0, 0, 0), self._velocity, self.mu), elapsed / (COURSE_TIME + elapsed)
         )
         self.agility += (math.hypot(*self.course) ** 2 - self.agility) * elapsed / (AGILITY_TIME + elapsed)
+
+    def blur(self, shift: float) -> None:
+        """The point may have moved by about this much, the same way as it may have since the last measurement."""
+        growth, self._blur = shift * (2 * self._blur + shift), self._blur + shift
+        self._p, self._p_xx, self.variance = self._p + growth, self._p_xx + growth, self.variance + growth
+        self._worth *= math.exp(-shift / STALE_AVERAGE)
 
     def coast(self, time: float) -> None:
         """Keep to the course, with no measurement."""

@@ -1,4 +1,4 @@
-"""A perceptron that tells a source from a reflection, a side lobe or chance, and says how far off it may be."""
+"""A recurrent network that tells a source from a reflection, a side lobe or chance, and says how far off it may be."""
 
 import math
 from collections.abc import Sequence
@@ -10,9 +10,11 @@ from ..array.space import Space
 from ..constants import Baked
 from ..search.detection import Detection
 from ..weights import Weights
+from . import recurrent
 from .track import Evidence, Track
 
 LOG_OFFSET: Baked[float] = 0.01  # The network takes log(scale x + LOG_OFFSET) of each feature x.
+OLD: Baked[float] = 6.0  # Beyond so many seconds, a track's age says no more.
 SCALES: Baked[dict[str, int]] = {"detection_variance": 100, "track_variance": 1000, "innovation": 10, "neighbour": 10}
 
 
@@ -46,17 +48,22 @@ class Features(NamedTuple):
     rival: float
     neighbour: float  # The distance to the nearest reported track, and its strength.
     neighbour_strength: float
+    rival_azimuth: float  # 1 - the cosine between their azimuths: 0 for a ceiling's echo, and 2 for a far wall's.
+    rival_steepness: float
+    rival_silence: float  # An echo only ever sounds with its source, or just after.
+    second: float  # The detection was the lesser peak of its window.
+    voice: float  # The detection's.
 
 
-HIDDEN: Baked[int] = 24
+HIDDEN: Baked[int] = 48
+STATE: Baked[int] = 12
 SHAPES = {
     "features_to_hidden": (len(Features._fields), HIDDEN),
-    "array_to_hidden": (4, HIDDEN),
-    "hidden_to_outputs": (HIDDEN, 2),
-    "output_bias": (2,),
+    "array_to_hidden": (5, HIDDEN),
+    **recurrent.shapes(HIDDEN, STATE, 2),
 }
 _SCALES = np.array([SCALES.get(name, 1) for name in Features._fields], np.float32)
-_OFFSET, _ZERO = np.float32(LOG_OFFSET), np.float32(0)
+_OFFSET, _FIRST = np.float32(LOG_OFFSET), np.zeros(STATE, np.float32)
 
 
 def network_inputs(features: Sequence[float] | np.ndarray) -> np.ndarray:
@@ -64,8 +71,9 @@ def network_inputs(features: Sequence[float] | np.ndarray) -> np.ndarray:
 
 
 def array_features(space: Space) -> list[float]:
-    """The array's size, whether it is more than a line, whether it is solid, and a bias."""
-    return [math.log(space.aperture / 0.1) * (not space.is_room), space.dimensions - 1, space.is_sphere, 1]
+    """The array's size, whether it is more than a line, solid, or on a body, and a bias."""
+    size = math.log(space.aperture / 0.1) * (not space.is_room)
+    return [size, space.dimensions - 1, space.is_sphere, space.has_body, 1]
 
 
 class Judge:
@@ -73,9 +81,10 @@ class Judge:
         self.everything = Evidence()  # The tracker adds every detection to it.
         self._space, self._weights = space, weights
         self._bias = np.array(array_features(space), np.float32) @ weights["array_to_hidden"]
-        self._output_bias = weights["output_bias"].tolist()
 
-    def features(self, track: Track, tracks: list[Track], detection: Detection, weight: float, time: float) -> Features:
+    def features(
+        self, track: Track, tracks: list[Track], detection: Detection, weight: float, rank: int, time: float
+    ) -> Features:
         space, point = self._space, track.filter.point
         rival, rival_strength, neighbour, neighbour_strength = track, 0.0, 1.0, 0.0
         for other in tracks:
@@ -86,13 +95,22 @@ class Judge:
                     neighbour, neighbour_strength = separation, strength
         slowness = 0 if space.is_room else math.hypot(*point)
         latest = weight, 1 - weight, 1 - detection.probability, detection.variance, track.filter.variance
-        motion = time - track.born, time - track.heard, track.filter.mu, space.separation(point, detection.point)
+        age = min(time - track.born, OLD)
+        motion = age, time - track.heard, track.filter.mu, space.separation(point, detection.point)
         place = 0 if space.is_room else max(1 - slowness, 0), slowness
         others = rival_strength, min(space.separation(point, rival.filter.point), 4), neighbour, neighbour_strength
-        return Features._make(track.evidence.sums() + self.everything.sums() + latest + motion + place + others)
+        (x, y, _), (u, v, _) = point, rival.filter.point
+        turn = max(1 - (x * u + y * v) / (math.hypot(x, y) * math.hypot(u, v) + 1e-9), 0)
+        echo = (0.0, 0.0) if space.is_room else (turn, max(1 - math.hypot(u, v), 0))
+        company = 2 if rival is track else min(time - rival.heard, 2), min(rank, 1), detection.voice
+        sums = track.evidence.sums() + self.everything.sums()
+        return Features._make(sums + latest + motion + place + others + echo + company)
 
-    def __call__(self, features: Sequence[float]) -> tuple[float, float]:
-        """The log odds that the track is a source, and its angular deviation."""
-        hidden = np.maximum(np.dot(network_inputs(features), self._weights["features_to_hidden"]) + self._bias, _ZERO)
-        log_odds, spread = np.dot(hidden, self._weights["hidden_to_outputs"]).tolist()
-        return log_odds + self._output_bias[0], min(math.exp(spread + self._output_bias[1]), math.pi / 2)
+    def __call__(self, track: Track) -> None:
+        """Set the log odds that the track is a source, and its angular deviation, from its latest features."""
+        drive = np.dot(network_inputs(track.features), self._weights["features_to_hidden"]) + self._bias
+        outputs, track.memory = recurrent.step(
+            self._weights, drive, _FIRST if track.memory is None else track.memory, np
+        )
+        track.log_odds, spread = outputs.tolist()
+        track.deviation = math.exp(min(spread, math.log(math.pi / 2)))

@@ -2,9 +2,12 @@
 
 import math
 
+import numpy as np
+
 from ..constants import Baked, Tuned
 from ..search.detection import Detection
 from .imm import ImmFilter
+from .ranging import Ranging
 
 
 class Scales:
@@ -23,6 +26,12 @@ USUAL_VARIANCE: Baked[float] = 0.005  # A sure detection with about this varianc
 LEAST_VARIANCE: Baked[float] = 0.0005
 ANEW: Baked[float] = 2.0  # After so many seconds of quiet, a sound here keeps the id but is judged as a new one.
 PAUSE: Tuned[float] = 0.35  # After so many, it counts as a new onset.
+BREATH: Tuned[float] = 1.5  # A run of speech goes on through a pause of up to so many,
+RESTING: Tuned[float] = 2.0  # and each second of a longer one takes so many off it.
+LONGEST_RUN: Tuned[float] = 75.0
+WANDERING: Tuned[float] = 0.1  # With this agility it would lose its run in a second.
+LULL: Tuned[float] = 6.0  # A din goes on through a pause of up to so many seconds,
+SPOKEN: Tuned[float] = 0.8  # unless the track is this likely to be speech.
 
 
 class Evidence:
@@ -64,17 +73,26 @@ class Track:
         self.side = 1.0  # It is -1 once a turn has put the source behind a flat array or a line.
         self.succeeded = False  # Since it was last heard, another track has begun beside it.
         self.ignored = False  # It was last heard from an ignored sector.
-        self.voice, self._votes = detection.voice, 0.0  # The probability of speech is a weighted mean.
+        self.voice, self.machine = detection.voice, 0.0  # The probabilities of speech, and of a motor.
+        self.run = 0.0  # The seconds for which it has run on from one spot.
+        self.break_began = self.din_began = time  # When it fell silent before `onset`, and since when it is a din.
+        self._last_sound = time  # It is `heard`, but for a track that is judged anew.
+        self.ranging = Ranging()
+        self.memory: np.ndarray | None = None  # The state of the judge's network,
+        self.timbre: np.ndarray | None = None  # and that of the network that listens for speech.
 
     def credit(self, detection: Detection, weight: float, time: float) -> None:
         """Count a detection that is this source's with probability `weight`."""
         if time - self.heard > ANEW:
-            self.evidence, self.born, self.heard, self.onset, self._votes = Evidence(), time, time, time, 0.0
+            self.evidence, self.born, self.heard, self.onset = Evidence(), time, time, time
+            self.memory = self.timbre = None
         self.evidence.add(weight, detection.variance, time)
-        self._votes = self._votes * math.exp((self.heard - time) / SLOW) + weight
-        self.voice += (detection.voice - self.voice) * weight / self._votes
 
     def hear(self, time: float) -> None:
-        if time - self.heard > PAUSE:
-            self.onset = time
-        self.heard, self.succeeded = time, False
+        if (silence := time - self._last_sound) > PAUSE:
+            self.onset, self.break_began = time, self._last_sound
+        if silence > LULL or self.voice > SPOKEN:
+            self.din_began = time
+        run = self.run + (silence if silence < BREATH else -RESTING * silence)
+        self.run = min(max(run, 0), LONGEST_RUN) * math.exp(-silence * self.filter.agility / WANDERING)
+        self.heard, self._last_sound, self.succeeded = time, time, False

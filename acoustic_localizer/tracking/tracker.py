@@ -2,14 +2,14 @@
 
 import math
 
-import numpy as np
-
 from ..array.space import Space
 from ..constants import Tuned
 from ..search.detection import Detection
 from ..weights import Weights
+from .egomotion import Egomotion
 from .judge import Judge
 from .track import Track
+from .voice import listen
 
 REMEMBER: Tuned[float] = 10.0  # Seconds for which a silent source keeps its id.
 FORGET: Tuned[float] = 1.0  # The same for a track that was never reported.
@@ -38,36 +38,31 @@ WALKER: Tuned[float] = 0.01  # With this agility they are one walker. Otherwise 
 class Tracker:
     """A track that has been reported, and so has an id, is kept longer and favoured in association."""
 
-    def __init__(self, space: Space, weights: Weights) -> None:
+    def __init__(self, space: Space, motion: Egomotion, weights: Weights, voices: Weights) -> None:
         self.tracks: list[Track] = []
-        self._space, self._judge = space, Judge(space, weights)
+        self.held_id = 0  # This track is never forgotten.
+        self._motion, self._space, self._judge, self._voices = motion, space, Judge(space, weights), voices
 
     def update(self, detections: list[Detection], time: float) -> list[Track]:
         """Take in one moment's detections. Returns the tracks that they went to, each of which takes at most one."""
-        self.tracks = [track for track in self.tracks if time - track.heard < (REMEMBER if track.id else FORGET)]
+        self.tracks = [track for track in self.tracks if self._remembers(track, time)]
         heard: list[Track] = []
         for detection in detections:
             self._judge.everything.add(detection.probability, detection.variance, time)
-        for detection in detections:
+        for rank, detection in enumerate(detections):
             track, weight = self.associate(detection, time)
             if weight < LEAST_WEIGHT or track in heard:
                 continue
             track = self._follow(track, detection, weight, time) if track else self._begin(detection, time)
             track.credit(detection, weight, time)
             track = self._succeed(self._merge(track, time), time)
-            track.features = self._judge.features(track, self.tracks, detection, weight, time)
-            track.log_odds, track.deviation = self._judge(track.features)
+            track.features = self._judge.features(track, self.tracks, detection, weight, rank, time)
+            self._judge(track)
+            listen(self._voices, track, detection, time)
+            self._motion.sight(track, detection, weight, time)
             track.hear(time)
             heard.append(track)
         return heard
-
-    def turn(self, rotation: np.ndarray) -> None:
-        """The array has turned: `rotation` takes its old coordinates to its new ones."""
-        space, matrix = self._space, self._space.projection @ rotation
-        for track in self.tracks:
-            direction = np.array(space.unproject(track.filter.point, track.side))
-            track.filter.transform(matrix, matrix @ (direction - track.filter.point))
-            track.side = -1.0 if rotation @ direction @ space.front < -1e-6 else 1.0
 
     def associate(self, detection: Detection, time: float) -> tuple[Track | None, float]:
         """The track most likely to have caused a detection, or None for a new one, and the probability of that.
@@ -91,6 +86,9 @@ class Tracker:
             return None, BIRTH / total * detection.probability
         odds = detection.probability / (1.0001 - detection.probability) * max(total, 1) ** TEMPERING
         return best, most / total * odds / (odds + 1)
+
+    def _remembers(self, track: Track, time: float) -> bool:
+        return time - track.heard < (REMEMBER if track.id else FORGET) or 0 < track.id == self.held_id
 
     def _begin(self, detection: Detection, time: float) -> Track:
         if len(self.tracks) >= MOST_TRACKS:
@@ -128,7 +126,8 @@ class Tracker:
                     and self._space.separation(track.filter.point, other.filter.point) < reach**2
                 ):
                     other.succeeded = True
-                    if agility > WALKER and track.born > other.heard - OVERLAP:
+                    is_slight = track.evidence.count.slow < FAINTER * other.evidence.count.slow
+                    if agility > WALKER and (track.born > other.heard - OVERLAP or is_slight):
                         self.tracks.remove(track)
                         other.filter, other.filter.agility = track.filter, agility
                         return other
@@ -141,6 +140,7 @@ class Tracker:
             if near and not self._are_crossing(track, other, time):
                 minor, major = sorted((track, other), key=lambda each: (bool(each.id), each.evidence.count.slow))
                 major.id = min(major.id, minor.id) or major.id
+                major.run, major.din_began = max(major.run, minor.run), min(major.din_began, minor.din_began)
                 self.tracks.remove(minor)
                 return major
         return track

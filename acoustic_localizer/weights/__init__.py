@@ -14,6 +14,6 @@ def path_of(network: str) -> Path:
 
 @cache
 def shipped(network: str) -> Weights:
-    """The arrays of `search`, `tracker` or `positions`."""
+    """The arrays of `search`, `tracker`, `voice` or `positions`."""
     with np.load(path_of(network)) as stored:
         return {name: stored[name].astype(np.float32) for name in stored if name != "record"}

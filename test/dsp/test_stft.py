@@ -37,7 +37,7 @@ def test_interference_is_the_floor_and_a_decayed_copy_of_the_past():
 @pytest.mark.parametrize("seed", range(5))
 def test_frames_are_the_same_however_the_samples_are_split(seed):
     rng = np.random.default_rng(seed)
-    audio, framer = rng.standard_normal((3000, 2)).astype(np.float32), Framer(2, 100, 30, 2)
+    audio, framer = rng.standard_normal((3000, 2)).astype(np.float32), Framer(100, 30, 2)
     frames = [frame.T for block in np.split(audio, np.sort(rng.integers(0, 3000, 12))) for frame in framer.push(block)]
     assert np.array_equal(frames, [audio[at : at + 100] for at in range(0, 30 * 96, 30)])
 

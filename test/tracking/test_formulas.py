@@ -6,11 +6,11 @@ from scipy import stats
 from sounds import TETRAHEDRON, USB
 
 from acoustic_localizer import MicrophoneArray
-from acoustic_localizer.array.space import Space
 from acoustic_localizer.search.detection import Detection
 from acoustic_localizer.tracking import imm
+from acoustic_localizer.tracking.reporting import Reporter
 from acoustic_localizer.tracking.track import Evidence, Track
-from acoustic_localizer.tracking.tracker import BIAS_VARIANCE, Tracker
+from acoustic_localizer.tracking.tracker import BIAS_VARIANCE
 from acoustic_localizer.weights import shipped
 
 VARIANCE = 0.03**2
@@ -81,8 +81,12 @@ def test_evidence_is_a_sum_of_fading_exponentials():
     assert evidence.sums()[3:] == pytest.approx(fading @ (weights**3 * 0.005 / (variances + 0.0005)))
 
 
+def tracker_of(microphones):
+    return Reporter(MicrophoneArray(microphones), shipped("tracker"), shipped("voice")).tracker
+
+
 def test_association_weighs_students_t_densities_against_a_birth():
-    tracker = Tracker(Space(MicrophoneArray(TETRAHEDRON)), shipped("tracker"))
+    tracker = tracker_of(TETRAHEDRON)
     for point in (1, 0, 0), (0.96, 0.28, 0):
         tracker.tracks.append(Track(Detection(point, 0.9, VARIANCE), 0.0))
         tracker.tracks[-1].evidence.add(0.5, VARIANCE, 0.0)
@@ -103,7 +107,7 @@ def test_association_weighs_students_t_densities_against_a_birth():
 
 
 def test_steady_detections_are_believed_and_scattered_ones_are_not():
-    rng, tracker = np.random.default_rng(0), Tracker(Space(MicrophoneArray(USB)), shipped("tracker"))
+    rng, tracker = np.random.default_rng(0), tracker_of(USB)
     for step in range(40):
         steady, stray = rng.normal([0.9, 0], 0.02), rng.uniform(-0.7, 0.3, 2)
         tracker.update([Detection((*steady, 0), 0.95, VARIANCE), Detection((*stray, 0), 0.3, 0.01)], 0.064 * step)
@@ -113,7 +117,7 @@ def test_steady_detections_are_believed_and_scattered_ones_are_not():
 
 
 def test_a_brisk_walker_who_turns_back_and_pauses_keeps_one_track():
-    rng, tracker = np.random.default_rng(0), Tracker(Space(MicrophoneArray(USB)), shipped("tracker"))
+    rng, tracker = np.random.default_rng(0), tracker_of(USB)
     believed = []
     for time in 0.064 * np.arange(190):
         azimuth = 1.2 * np.sin(0.9 * time)  # It turns by up to 60 degrees a second.

@@ -8,6 +8,7 @@ microphones:
   - [0.0463, 0.0, 0.0]
   - [0.0232, 0.0401, 0.0]
 channels: [0, 1, 2, 3, 4, 5]
+playback: [6, 7]
 device:
   name: [seeed-8mic-voicecard, seeed8micvoicec]
   channels: 8

@@ -6,6 +6,7 @@ microphones:
   - [0.032, 0.0, 0.0]
   - [0.0, 0.032, 0.0]
 channels: [1, 2, 3, 4]
+playback: [5]
 device:
   name: ReSpeaker 4 Mic Array
   channels: 6

@@ -1,0 +1,1 @@
+"""Taking what the robot itself plays out of what it hears."""

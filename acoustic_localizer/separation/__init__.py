@@ -1,0 +1,1 @@
+"""Each source's own sound, and the target's."""
