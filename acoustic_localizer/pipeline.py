@@ -210,8 +210,11 @@ class Pipeline:
             self._search = self._search_through(self.array.in_air.subset(frames.microphones))
         reports = []
         for time, detections in self._search(frames, powers):
-            if detections and may_be_echo(frames, powers, time):
-                detections = self._reporter.of_known_sources(detections, time)
+            if frames.residue is not None:
+                admits = self._reporter.admits
+                detections = [
+                    each for each in detections if admits(each, may_be_echo(each, frames, powers, time), time)
+                ]
             reports.append(
                 self._reporter.report(self._mute.passed(detections, time, self._reporter.space), time, self.config)
             )

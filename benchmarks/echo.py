@@ -34,7 +34,10 @@ def speex(heard: np.ndarray, played: np.ndarray) -> np.ndarray:
     library.speex_echo_state_init.restype = ctypes.c_void_p
     state = ctypes.c_void_p(library.speex_echo_state_init(FRAME, TAIL))
     library.speex_echo_ctl(state, SET_SAMPLING_RATE, ctypes.byref(ctypes.c_int(RATE)))
-    signals = [(32767 * each[: len(each) // FRAME * FRAME]).astype(np.int16).reshape(-1, FRAME) for each in (heard, played, heard)]
+    signals = [
+        (32767 * each[: len(each) // FRAME * FRAME]).astype(np.int16).reshape(-1, FRAME)
+        for each in (heard, played, heard)
+    ]
     for frames in zip(*signals):
         library.speex_echo_cancellation(state, *(frame.ctypes for frame in frames))
     library.speex_echo_state_destroy(state)

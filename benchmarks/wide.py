@@ -18,6 +18,7 @@ from acoustic_localizer.array.space import Space
 from acoustic_localizer.search.background import Background
 from acoustic_localizer.search.subbands import SubbandSearch
 from acoustic_localizer.tracking import imm
+from acoustic_localizer.tracking import judge as judging
 from acoustic_localizer.weights import shipped
 from benchmarks.scoring import Tally, as_lines, judge, labels, truth
 from training.scenes import random_scene
@@ -38,7 +39,9 @@ PARTS = {
     "band weights": lambda: with_weights("search", embedding_to_weights=0),
     "learned background": lambda: patch.object(Background, "push", lambda *_: False),
     "second peak": first_peak_only,
-    "judging of tracks": lambda: with_weights("tracker", hidden_to_outputs=0, output_bias=[1, -2]),
+    "judging of tracks": lambda: with_weights(
+        "tracker", hidden_to_outputs=0, output_bias=[0] * 2 * judging.STATE + [1, -2]
+    ),
     "velocity": lambda: patch.multiple(imm, FIRST_MOVING=1e-9, SWITCH_RATE=1e-12),
     "lifelong average": lambda: patch.object(imm, "AVERAGE_TIME", 0.05),
 }
@@ -66,7 +69,7 @@ def run(parts, seed):
     for name in parts:
         with PARTS[name]():
             results[f"no {name}"] = tally()
-    return scene.kind, ["line", "flat", "solid"][len(array.axes) - 1], len(array), results
+    return scene.kind, "head" if array.body else ["line", "flat", "solid"][len(array.axes) - 1], len(array), results
 
 
 def separation(reported, bearing):
@@ -103,7 +106,9 @@ def main():
     print(f"{'error':24}", *(f"{group:>9}" for group in groups))
     for method, row in table.items():
         print(f"{method:24}", *(f"{row[group].error:9.3f}" for group in groups))
-    calibration(table["all"]["total"].verdicts)
+    for group in "total", "head":
+        print(group)
+        calibration(table["all"][group].verdicts)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ ROOT = Path(acoustic_localizer.__file__).parent
 LAYERS = [
     {"errors", "report", "pose", "constants", "config", "yaml_file", "settings_file", "storage", "weights"},
     {"array", "dsp", "audio"},
-    {"search", "tracking", "diagnostics", "simulation"},
+    {"search", "tracking", "echo", "separation", "diagnostics", "simulation"},
     {"pipeline"},
     {"localizer", "classification", "calibration"},
     {"ros", "cli"},

@@ -7,12 +7,14 @@ import pytest
 
 import acoustic_localizer
 from acoustic_localizer.search import network
-from acoustic_localizer.tracking import judge
+from acoustic_localizer.tracking import judge, voice
 from acoustic_localizer.weights import shipped
 from training.record import MODULES, baked, marked, stored
 
 ROOT = Path(acoustic_localizer.__file__).parent
-METHOD = sorted(path for part in ("dsp", "search", "tracking") for path in (ROOT / part).glob("[a-z]*.py"))
+METHOD = sorted(
+    path for part in ("dsp", "echo", "search", "separation", "tracking") for path in (ROOT / part).glob("[a-z]*.py")
+)
 
 
 def name_of(path):
@@ -38,6 +40,6 @@ def test_every_number_of_the_method_is_marked_as_physics_tuned_or_baked(path):
     assert {mark for mark, _ in marked(name_of(path)).values()} <= {"physics", "tuned", "baked"}
 
 
-@pytest.mark.parametrize(("name", "module"), [("search", network), ("tracker", judge)])
+@pytest.mark.parametrize(("name", "module"), [("search", network), ("tracker", judge), ("voice", voice)])
 def test_the_arrays_have_the_shapes_that_training_makes(name, module):
     assert {key: values.shape for key, values in shipped(name).items()} == module.SHAPES

@@ -13,6 +13,7 @@ from . import sequences
 NEAR = np.radians(12)  # within which a track is a source
 COVERED = 0.95  # of errors, by two deviations
 PHANTOM = 5.0  # times the usual cost, for a source where nothing sounds
+TEMPERING = 0.95  # The factor on the log odds, since the judge is a little too sure of scenes that it has not seen.
 ROUNDS, RUNS_PER_STEP = (10, 50), 384  # The epochs of each round, and the size of a batch.
 
 
@@ -74,6 +75,8 @@ def fit(judgements, epochs):
     weights = sequences.train(SHAPES, loss, sequences.runs(numbers), epochs, RUNS_PER_STEP, 1e-2)
     weights["features_to_hidden"] /= spread.numpy()[:, None]
     weights["array_to_hidden"][-1] -= mean.numpy() @ weights["features_to_hidden"]
+    weights["hidden_to_outputs"][:, -2] *= TEMPERING
+    weights["output_bias"][-2] *= TEMPERING
     return weights
 
 

@@ -62,9 +62,8 @@ def as_playback(channels: Any, microphones: tuple[int, ...], width: int | None) 
     channels = [channels] if isinstance(channels, Real) and type(channels) is not bool else channels
     if not isinstance(channels, (*SEQUENCES, range)) or len(channels) > MAX_PLAYBACK:
         raise InputError(f"`playback` must list up to {MAX_PLAYBACK} channels, as in [5], not {reprlib.repr(channels)}")
-    return _distinct([*microphones, *channels], width, "is given twice in `channels` and `playback`")[
-        len(microphones) :
-    ]
+    every = _distinct([*microphones, *channels], width, "is given twice in `channels` and `playback`")
+    return every[len(microphones) :]
 
 
 def _distinct(channels: Any, width: int | None, if_twice: str) -> tuple[int, ...]:

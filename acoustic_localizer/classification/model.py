@@ -35,7 +35,7 @@ SETTINGS = {
     "lag_factor": paper.LAG_FACTOR,
     "smoothing": paper.SMOOTHING,
 }
-ARRAY_KEYS = "positions", "channels", "facing", "room", "speed_of_sound", "delays", "gains_db"
+ARRAY_KEYS = "positions", "channels", "playback", "facing", "room", "speed_of_sound", "delays", "gains_db"
 SAME_POSITION = 0.0005  # metres
 # Our files are not compressed. One that has been may unpack to so many times its size, or else to so many bytes.
 MOST_PACKING, MOST_UNPACKED = 4, 64_000_000

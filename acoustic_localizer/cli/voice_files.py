@@ -75,9 +75,8 @@ class VoiceFiles:
         runs: dict[str, list[tuple[int, list[np.ndarray]]]] = {}  # Each run has its first sample and its parts.
         ends: dict[str, int] = {}
         for start, sources, target in self._waiting:
-            sounds = {f"source_{id}": samples for id, samples in sources.items()} | (
-                {"target": target} if sources else {}
-            )
+            sounds = {f"source_{id}": samples for id, samples in sources.items()}
+            sounds |= {"target": target} if sources else {}
             for name, samples in sounds.items():
                 if ends.get(name) != (first := round(start * AUDIO_RATE)):
                     runs.setdefault(name, []).append((first, []))

@@ -80,13 +80,12 @@ class ChannelHealth:
 
         In digital silence all are kept, since the first sound after it must be heard.
         """
-        suspects = {self._originals[copy] for copy, fault in self.faults.items() if fault == "duplicated"}
-        for unused in {*self.faults, *suspects}, set(self.faults):
+        copies = [(self._originals[copy], copy) for copy, fault in self.faults.items() if fault == "duplicated"]
+        for unused in {*self.faults, *(original for original, _ in copies)}, set(self.faults):
             self.working = tuple(each for each in self._everyone if each not in unused)
             self.suffice = bool(self.working) and self._array.keeps_shape(self.working)
             if self.suffice:
                 break
-        copies = [(self._originals[copy], copy) for copy, fault in self.faults.items() if fault == "duplicated"]
         self.twin = next((pair for pair in copies if pair[0] in self.working and self.suffice), None)
         if not self.working:
             self.working, self.suffice = self._everyone, True

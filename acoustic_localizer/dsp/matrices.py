@@ -16,6 +16,11 @@ def power(values: np.ndarray) -> np.ndarray:
     return np.square(np.abs(values))
 
 
+def mean_power(matrices: np.ndarray) -> np.ndarray:
+    """(bins, columns): the mean of |x|^2 down each. A product is much quicker than `mean` on so short an axis."""
+    return np.full(matrices.shape[1], 1 / matrices.shape[1], np.float32) @ power(matrices)
+
+
 def diagonal(matrices: np.ndarray) -> np.ndarray:
     """(bins, rows), as a view that can be written to."""
     return np.einsum("fii->fi", matrices)

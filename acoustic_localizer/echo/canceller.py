@@ -13,9 +13,8 @@ from ..dsp.stft import FRAMES_PER_TICK, Frames, Layout
 from .lag import find_lag
 from .path import EchoPath
 from .residue import Residue
+from .sounding import SILENT, Sounding
 
-SILENT: Tuned[float] = 1e-9  # A playback channel with less power than this, which is -90 dBFS, is silent,
-ABOVE_HISS: Tuned[float] = 4.0  # and so is one that stays within this factor of its quietest tick.
 LONGEST_LAG: Tuned[int] = 18  # In ticks.
 COMPARED: Tuned[int] = 12  # So many ticks are searched for the lag, and heard again once it is found.
 DEAF: Tuned[int] = 24  # For so many ticks from the first sound played, all is taken for echo unless the lag is found.
@@ -43,40 +42,28 @@ class EchoCanceller:
         self._residue = Residue(0, 0)
         self._lag: int | None = None  # In samples, as it was found.
         self._delay = self._slip = self._drift = 0.0  # Of the played sound, its change since, and its change each tick.
-        self._hiss, self._quiet, self._age = math.inf, KEPT, 0  # Ticks since the last sound played, and of playing.
+        self._sounding, self._age = Sounding(), 0  # The latter counts the ticks of playing.
         self._candidate = -math.inf, 0  # The lag that was found last, and since when.
         self._powers = np.zeros(2)  # Before and after cancelling.
         self._bins = np.rint(layout.frequencies * 2 * self._length / layout.sample_rate).astype(int)
-        self._started, self._unsettled, self._tail = 0, 0, np.zeros(0, np.float32)
+        self._started = self._unsettled = 0  # The age at which the filter began, and the ticks that it has done poorly.
+        self._tail = np.zeros(0, np.float32)  # The echo in the half tick that the next frame shares.
 
     def cancel(self, frames: Frames) -> Frames:
         """The frames without their echo, and with the power of what may be left of it."""
-        if frames.played is None or not self._is_playing(frames.played):
+        if frames.played is None or min(quiet := self._sounding.quiet_for(frames.played)) >= KEPT:
             return frames
         if self._played.shape[0] != frames.played.shape[1]:
             self._played, self._path = np.zeros((frames.played.shape[1], KEPT * self._length), np.float32), None
             self._lag, self._age = None, 0
-        ticks = [self._tick(frames, index, played) for index, played in enumerate(frames.played)]
+        ticks = [self._tick(frames, index, played, quiet[index]) for index, played in enumerate(frames.played)]
         samples, spectra, residue = map(np.concatenate, zip(*ticks))
         return frames.changed(samples, spectra)._replace(residue=residue)
 
-    def _is_playing(self, played: np.ndarray) -> bool:
-        """Whether any of (ticks, channels, samples) may have an echo."""
-        self._sounding = []
-        for level in np.square(played).mean(axis=(1, 2)).tolist():
-            self._hiss = min(level, 1.001 * self._hiss)
-            self._quiet = 0 if max(SILENT, ABOVE_HISS * self._hiss) < level < HUGE else self._quiet + 1
-            self._sounding.append(self._quiet)
-        return min(self._sounding) < KEPT
-
-    def _tick(self, frames: Frames, index: int, played: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _tick(self, frames: Frames, index: int, played: np.ndarray, quiet: float) -> tuple[np.ndarray, ...]:
         """The samples, the spectra and the residue of one tick's frames."""
-        span, hop, band = (
-            slice(FRAMES_PER_TICK * index, FRAMES_PER_TICK * (index + 1)),
-            self._layout.hop,
-            self._layout.band,
-        )
-        samples, spectra, quiet = frames.samples[span], frames.spectra[span], self._sounding[index]
+        span = slice(FRAMES_PER_TICK * index, FRAMES_PER_TICK * (index + 1))
+        samples, spectra, hop, band = frames.samples[span], frames.spectra[span], self._layout.hop, self._layout.band
         nothing = np.zeros((FRAMES_PER_TICK, 2, len(self._layout.frequencies)), np.float32)
         if quiet >= KEPT:
             return samples, spectra, nothing
@@ -87,9 +74,8 @@ class EchoCanceller:
         joined, self._tail = np.concatenate([self._tail, echo], axis=1), echo[:, hop:]
         cancelled = (samples - [joined[:, : 2 * hop], echo]) * samples.any(axis=2, keepdims=True)
         left = self._layout.transform(cancelled)
-        misfit = self._path.misfit[self._bins] * np.float32(
-            len(echo) * 3 / (16 * hop * hop)
-        )  # As Hann's window has it.
+        # The path's blocks have a rectangular window, and the frames have Hann's.
+        misfit = self._path.misfit[self._bins] * np.float32(len(echo) * 3 / (16 * hop * hop))
         residue = self._residue(left[:, :, band], spectra[:, :, band] - left[:, :, band], misfit)
         if self._age < self._started + SETTLE:
             residue[:, 1] += power(left[:, :, band]).sum(axis=1)
@@ -102,7 +88,7 @@ class EchoCanceller:
             self._start(max(round(self._delay + self._slip), 0))
         return (cancelled, left, residue) if after < WORSE * before else (samples, spectra, residue)
 
-    def _remember(self, heard: np.ndarray, played: np.ndarray, quiet: int) -> None:
+    def _remember(self, heard: np.ndarray, played: np.ndarray, quiet: float) -> None:
         """Keep a tick, and look for the lag if it is not known or the path has changed."""
         self._heard.append(heard)
         played = np.where(np.abs(played) < HUGE, played, np.float32(0))
@@ -118,7 +104,7 @@ class EchoCanceller:
             self._start(0)
 
     def _is_confirmed(self, lag: int) -> bool:
-        """Whether a lag is a new one, and was the only one found for a while. A filter is too good to lose by chance."""
+        """Whether a lag is a new one, and was the only one found for a while. Chance must not cost a filter."""
         (seen, since), tolerance = self._candidate, JUMP * self._layout.sample_rate
         if abs(lag - seen) > tolerance:
             self._candidate = _, since = lag, self._age
@@ -129,7 +115,7 @@ class EchoCanceller:
         """Begin a new filter, and let it learn from the ticks that were kept."""
         heard, microphones = np.array(self._heard), len(self._heard[0])
         played = self._played[:, : self._played.shape[1] - delay][:, -len(heard) * self._length :]
-        gain = np.square(heard, dtype=float).mean() / (np.square(played, dtype=float).mean() + SILENT)
+        gain = np.square(heard, dtype=float).mean() / (np.square(played, dtype=float).mean() + SILENT**2)
         self._path = EchoPath(microphones, len(played), self._length, gain)
         self._residue = Residue(microphones, len(self._layout.frequencies))
         self._lag = None if self._lag is None else self._lag + delay - round(self._delay)

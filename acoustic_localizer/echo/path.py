@@ -1,5 +1,7 @@
 """The echo path: a partitioned-block frequency-domain Kalman filter (Enzner and Vary 2006; Kuech et al. 2014)."""
 
+import math
+
 import numpy as np
 from scipy import fft
 
@@ -9,15 +11,15 @@ from ..dsp.noise import TINY
 
 PARTITIONS: Tuned[int] = 10  # The filter is so many ticks long.
 BINS: Tuned[int] = 513  # It ends at 8 kHz.
-DIRECT: Tuned[float] = 0.15  # A priori, the second partition holds this share of the first's energy,
-DECAY: Tuned[float] = 0.55  # and each further one this share of the one before.
+DIRECT: Tuned[float] = 0.07  # A priori, the second partition holds this share of the first's energy,
+DECAY: Tuned[float] = 0.5  # and each further one this share of the one before.
 WANDER: Tuned[float] = 3e-5  # The path changes by this share of its energy at each tick.
-LEARNT: Tuned[float] = 0.35  # A block's half window tells this share of what a whole one would.
+LEARNT: Tuned[float] = 0.4  # A block's half window tells this share of what a whole one would.
 SPILL: Tuned[float] = 0.03  # The rectangular window spills this share of the mean misfit into every bin.
 NEAR_MEMORY: Tuned[float] = 0.8  # The power of the near end keeps this share at each tick.
 BEND_MEMORY: Tuned[float] = 0.98  # What is known of the loudspeaker's bend keeps this share at each tick,
 BEND_PRIOR: Tuned[float] = 300.0  # and starts at this precision, for a peak of 1.
-MOST_BEND: Tuned[float] = 0.3  # Beyond this the curve would fold back before that peak.
+MOST_BEND: Tuned[float] = 1.0  # This takes such a peak down to about half.
 
 
 class EchoPath:
@@ -27,7 +29,8 @@ class EchoPath:
 
         k = C x* / (x^T C x* + 2 N),    W += k e,    C -= LEARNT k x^T C
 
-    A small loudspeaker compresses its peaks, so the filter is given p + b p^3 for the played p (a Hammerstein model).
+    A small loudspeaker compresses its peaks, so the filter is given tanh(d p) / d for the played p (a Hammerstein
+    model). That is about p + b p^3, and the bend b = -d^2 / 3 is what is fitted.
     """
 
     def __init__(self, microphones: int, channels: int, length: int, gain: float) -> None:
@@ -38,7 +41,7 @@ class EchoPath:
         self._covariance = np.zeros((size, size, bins), np.complex64)
         self._variances = np.einsum("iif->if", self._covariance)  # This is a view.
         self._variances += np.float32(gain) * self._profile[:, None]
-        self._powers = np.zeros((2, size, bins), np.complex64)  # The spectra of p and of p^3.
+        self._powers = np.zeros((2, size, bins), np.complex64)  # The spectra of its linear term, and of the cube.
         self._played, self._bend, self._bend_precision, self._peak = self._powers[0], 0.0, 0.0, 1e-5
         self._before, self._near = np.zeros((channels, length), np.float32), np.zeros(bins, np.float32)
         self.misfit = np.zeros(bins, np.float32)  # x^T C x*: twice the power of the echo that it expects to miss.
@@ -50,7 +53,10 @@ class EchoPath:
         block, self._before = np.concatenate([self._before, played], axis=1), played
         self._peak = max(self._peak, float(np.abs(played).max()))
         self._bend = max(self._bend, -MOST_BEND / self._peak**2)
-        spectra = fft.rfft(np.array([block, block * block * block]))[:, :, : self._played.shape[1]]
+        drive = math.sqrt(1e-6 / self._peak**2 - 3 * self._bend)
+        bent = np.tanh(np.float32(drive) * block) / np.float32(drive)
+        cube = bent * bent * bent
+        spectra = fft.rfft(np.array([bent - np.float32(self._bend) * cube, cube]))[:, :, : self._played.shape[1]]
         self._powers = np.concatenate([spectra, self._powers[:, : -len(played)]], axis=1)
         self._played = self._powers[0] + np.float32(self._bend) * self._powers[1]
         echoes = [(self._weights * each[:, None]).sum(axis=0) for each in (self._played, self._powers[1])]

@@ -7,7 +7,8 @@ import numpy as np
 from ..constants import Tuned
 from ..dsp.matrices import power, smoothed
 from ..dsp.noise import TINY, Powers
-from ..dsp.stft import FRAMES_PER_TICK, Frames
+from ..dsp.stft import BINS_PER_SUBBAND, FRAMES_PER_TICK, Frames
+from ..search.detection import Detection
 
 GROUP: Tuned[int] = 16  # So many bins share one leakage.
 RINGING: Tuned[float] = 0.8  # The echo's power is held at this share from one frame to the next,
@@ -15,27 +16,25 @@ DISTORTION: Tuned[float] = 0.06  # and a loudspeaker spreads this share of its m
 FALL: Tuned[float] = 0.15  # The leakage goes this share of the way down to a lower ratio, in logarithms,
 RISE: Tuned[float] = 1.03  # and up by this factor toward a higher one, which may be somebody's voice.
 SHARPNESS: Tuned[int] = 6  # The power of the cosine between a bin's error and its echo that says how alike they are.
-MARGIN: Tuned[float] = 4.0
-MISFIT: Tuned[float] = 2.5  # The factor on what the filter itself expects to miss.
+MARGIN: Tuned[float] = 4.0  # The factor on the leakage, which is a low estimate.
+MISFIT: Tuned[float] = 2.0  # The factor on what the filter itself expects to miss.
 MEMORY: Tuned[float] = 0.6  # The coherence's sums keep this share at each tick.
 OVERLAP: Tuned[float] = 2.5  # Neighbouring bins and frames are so many times fewer than they seem.
 WHOLE: Tuned[float] = 3.0  # A change is at most so many times its coherent part. The rest of the error is a talker.
 CHANGED: Tuned[float] = 0.15  # An error this coherent with the predicted echo comes from a change of path.
-STRICT: Tuned[tuple[float, float]] = (
-    1.5,
-    100.0,
-)  # A new source must pass so many residues, if unlike the echo or like it,
-LEAST_BINS: Tuned[int] = 12  # in so many bins of a tick.
+UNLIKE: Tuned[float] = 1.0  # A new source must pass so many residues, and where it is like the echo,
+ALIKE: Tuned[float] = 120.0  # so many more,
+LEAST_BINS: Tuned[int] = 14  # in so many bins of a tick. A note that has not been played before leaves fewer.
 
 
-def may_be_echo(frames: Frames, powers: Powers, time: float) -> bool:
-    """Whether the tick at this time holds too little beyond the residue to show a source that is not yet known."""
-    if frames.residue is None:
-        return False
+def may_be_echo(detection: Detection, frames: Frames, powers: Powers, time: float) -> bool:
+    """Whether a detection's own subbands hold too little beyond the residue to be sure of a source."""
     first = FRAMES_PER_TICK * min(bisect_left(frames.times, time), len(frames.times) - 1)
-    span = slice(first, first + FRAMES_PER_TICK)
-    beyond = powers.signal[span] > 2 * powers.interference[span] + frames.residue[span, 1]
-    return bool(frames.residue[span].any() and np.count_nonzero(beyond) < LEAST_BINS)
+    if frames.residue is None or not frames.residue[span := slice(first, first + FRAMES_PER_TICK)].any():
+        return False
+    beyond = (powers.signal[span] > 2 * powers.interference[span] + frames.residue[span, 1]).sum(axis=0)
+    shares = np.repeat(detection.sound[1], BINS_PER_SUBBAND) if detection.sound else 1
+    return bool((beyond * shares).sum() < LEAST_BINS)
 
 
 class Residue:
@@ -66,10 +65,8 @@ class Residue:
         self._leakage = np.maximum(self._leakage, self.change)
         residue = MARGIN * np.repeat(self._leakage, GROUP)[: held.shape[1]] * held + MISFIT * misfit
         # What is left comes from the loudspeaker's direction, so its phases across the microphones are the echo's.
-        alike = (
-            np.abs((error * echo.conj()).sum(axis=1)) / (np.sqrt(left) * np.sqrt(predicted) + np.float32(TINY))
-        ) ** SHARPNESS
-        return np.stack([residue, residue * (STRICT[0] + STRICT[1] * alike)], axis=1)
+        cosines = np.abs((error * echo.conj()).sum(axis=1)) / (np.sqrt(left) * np.sqrt(predicted) + np.float32(TINY))
+        return np.stack([residue, residue * (UNLIKE + ALIKE * cosines**SHARPNESS)], axis=1)
 
     def _grouped(self, values: np.ndarray) -> np.ndarray:
         """Summed over the frames, and the bins of each group."""
@@ -85,4 +82,5 @@ class Residue:
         errors, echoes = self._powers + 1e-6
         if (coherent / errors).sum() < CHANGED * echoes.sum():
             return 0.0
-        return min(float(errors @ echoes / (echoes @ echoes)), float(WHOLE * (coherent / echoes).sum() / echoes.sum()), 1.0)
+        whole, coherent_part = errors @ echoes / (echoes @ echoes), (coherent / echoes).sum() / echoes.sum()
+        return float(min(whole, WHOLE * coherent_part, 1))

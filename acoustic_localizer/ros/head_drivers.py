@@ -1,6 +1,7 @@
 """The three ways in which real heads take a command."""
 
 import math
+from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ def _actions() -> Any:
     return action
 
 
-class Driver:
+class Driver(ABC):
     """Sends by a topic or an action. `problem` says why the head would not move."""
 
     def __init__(self, node: BaseNode, config: HeadConfig, action: str) -> None:
@@ -48,9 +49,9 @@ class Driver:
             return f"nothing listens on {self.name}; start the head's controller, or set `command` and `command_name`"
         return f"{self.name} refused a goal; check the joints' names and limits" * self._refused
 
+    @abstractmethod
     def send(self, motion: Motion, eye: np.ndarray, distance: float) -> None:
         """`eye` is where the head looks from in the base frame, and the target is `distance` from there."""
-        raise NotImplementedError
 
     def _send_goal(self, goal: Any) -> None:
         """Its outcome does not matter, since some servers abort a goal whenever a newer one comes."""

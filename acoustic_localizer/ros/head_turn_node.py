@@ -75,7 +75,7 @@ class HeadTurnNode(BaseNode):
         """With a `direction` the point's distance means nothing, and the head looks the same way as the array does."""
         config, stamp = self._head.config, to_seconds(header.stamp)
         frame, head = self._in_base(header.frame_id, stamp), self._in_base(config.head_frame, stamp)
-        lost = "" if frame and head else f"{config.head_frame}" if frame else header.frame_id
+        lost = "" if frame and head else config.head_frame if frame else header.frame_id
         outcome = "only pans" if frame else "stays still"
         advice = "check `base_frame`, `head_frame` and tf"
         self._complain("tf", lost and f"cannot place {lost} in {config.base_frame}, so the head {outcome}; {advice}")

@@ -14,7 +14,7 @@ from ..audio.pcm import StreamFormat
 from ..errors import InputError
 from ..pipeline import Result
 from ..pose import LOST
-from ..report import AUDIO_RATE, Report, Source
+from ..report import AUDIO_RATE, Audio, Report, Source
 from ..tracking.attention import SURE_VOICE
 from ..tracking.tracker import REMEMBER
 from .audio_topics import DEPTH, audio_messages, is_typed
@@ -64,10 +64,14 @@ class HriTopics:
             self._follow(report, stamp, result.pose is not LOST)
             if abs(stamp - self._said_at) >= REPEAT or len(self._voices) != known:
                 self._say(report.sources, stamp)
-            for id, voice in self._voices.items() if report.audio else ():
-                if voice.audio and report.audio and len(silence := 0 * report.audio.target):
-                    data = FORMAT.encode(report.audio.sources.get(id, silence))
-                    voice.audio.publish(self._audio_type(data=array.array("B", data)))
+            if report.audio and len(report.audio.target):
+                self._send(report.audio)
+
+    def _send(self, audio: Audio) -> None:
+        for id, voice in self._voices.items():
+            if voice.audio:
+                data = FORMAT.encode(audio.sources.get(id, 0 * audio.target))
+                voice.audio.publish(self._audio_type(data=array.array("B", data)))
 
     def clear(self) -> None:
         """Audio has stopped, or the node is ending."""

@@ -18,9 +18,7 @@ class Steering(NamedTuple):
     """How a source is heard, by geometry."""
 
     vector: np.ndarray  # (bins, beams, 1)
-    reference: (
-        np.ndarray
-    )  # (bins, 1, beams): gives its sound at the array's centre, or in a room at the nearest microphone
+    reference: np.ndarray  # (bins, 1, beams): gives its sound at the centre, or at a room's nearest microphone
 
 
 class Basis:
@@ -54,6 +52,5 @@ class Basis:
         distances = np.linalg.norm(self._array.positions - point, axis=1) + NEAREST
         delays, nearest = (distances - distances.min()) / self._array.speed_of_sound, distances.argmin()
         waves = distances.min() / distances * np.exp(-2j * np.pi * self._frequencies[:, None] * delays)
-        return Steering(
-            self._beams @ waves[:, :, None].astype(np.complex64), hermitian(self._beams[:, :, nearest, None])
-        )
+        vector = self._beams @ waves[:, :, None].astype(np.complex64)
+        return Steering(vector, hermitian(self._beams[:, :, nearest, None]))

@@ -12,12 +12,13 @@ LOUD: Tuned[float] = 10.0  # A bin so many times above the noise floor teaches t
 OWN_EMPHASIS: Tuned[float] = 0.3  # and the source with that weight to this power.
 FREEDOM: Tuned[float] = 2.0  # Of the Student's t that the interference follows.
 STRENGTH: Tuned[float] = 1.0  # In a bin that it owns, a source is so many times stronger than the whitened rest.
-LEAST_ACTIVITY: Tuned[float] = 0.02
+TEMPERING: Tuned[float] = 0.6  # The weight of a bin's own log ratio, and of its neighbours'.
+LEAST_ACTIVITY: Tuned[float] = 0.02  # A track that seems silent may yet be sounding.
 GEOMETRY: Tuned[float] = 0.1  # The geometric steering vector is worth so many frames at the interference's level.
 DIFFUSE: Tuned[float] = 2.0  # Until so many frames of interference are heard, it is taken to be diffuse.
 SELF_NOISE: Tuned[float] = 0.03  # The share of that which is each microphone's own.
 SETTLING: Tuned[float] = 0.75  # The doubt that a move leaves keeps this share at each block.
-LOADING: Tuned[float] = 1e-4
+LOADING: Tuned[float] = 1e-4  # It keeps the inverse within single precision.
 
 
 class Covariance:
@@ -33,7 +34,7 @@ class Covariance:
 
     def add(self, frames: np.ndarray, adjoint: np.ndarray, weights: np.ndarray) -> None:
         self.sum += (frames * weights[:, None]) @ adjoint
-        self.count += weights.sum(axis=1)
+        self.count += weights @ np.ones(weights.shape[1], np.float32)
 
 
 class Beamformer:
@@ -76,7 +77,7 @@ class Beamformer:
         along, strength = power(hermitian(self._filter) @ frames)[:, 0] / level, STRENGTH * beams
         left = np.maximum(1 - strength / (1 + strength) * along / whole, 1 / (1 + strength))
         ratio = -(beams + FREEDOM) * np.log(left) - np.float32(np.log(1 + strength))
-        return np.exp(np.minimum(0.6 * (ratio + smoothed(smoothed(ratio))), 30)) * (activity + LEAST_ACTIVITY)
+        return np.exp(np.minimum(TEMPERING * (ratio + smoothed(smoothed(ratio))), 30)) * (activity + LEAST_ACTIVITY)
 
     def learn(self, frames: np.ndarray, adjoint: np.ndarray, mask: np.ndarray, quietness: np.ndarray) -> None:
         self.own.add(frames, adjoint, mask * quietness**OWN_EMPHASIS)
@@ -92,17 +93,17 @@ class Beamformer:
     def _whiten(self) -> None:
         """V is kept at a mean diagonal of 1, with its level apart."""
         total, count = self.interference.sum, self.interference.count
-        trace = diagonal(total).real.mean(axis=1) + np.float32(TINY)
+        trace = np.einsum("fii->f", total.real) / total.shape[1] + np.float32(TINY)
         self._level, covariance = trace / (count + np.float32(1e-3)), total * (1 / trace)[:, None, None]
-        diagonal(covariance)[:] += LOADING + np.square(DIFFUSE / (count + DIFFUSE))[:, None] * self._diffuse
-        diagonal(covariance)[:] += self._doubt[:, None] * self._diffuse
+        unknown = np.square(DIFFUSE / (count + DIFFUSE)) + self._doubt
+        diagonal(covariance)[:] += LOADING + unknown[:, None] * self._diffuse
         self._inverse = inverse(covariance)
 
     def _steer(self) -> None:
         """The filter is scaled to w^H V w = 1."""
         (a, reference), adjoint = self.steering, hermitian(self.steering.vector)
         h = (self.own.sum @ self._filter) * (1 / self._level)[:, None, None] + GEOMETRY * a * (adjoint @ self._filter)
-        h = h * (1 / (np.abs(h).sum(axis=1, keepdims=True) + np.float32(TINY)))
+        h = h * (1 / (np.einsum("fbi->f", np.abs(h)) + np.float32(TINY)))[:, None, None]
         if self._doubt[-1] > 0.01:
             h = h + self._doubt[:, None, None] * (a * (reference @ h) - h)
         w = self._inverse @ h

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..constants import Tuned
-from ..dsp.matrices import diagonal, hermitian, inverse, power, smoothed
+from ..dsp.matrices import diagonal, hermitian, inverse, mean_power, smoothed
 from ..dsp.noise import TINY
 
 BINS: Tuned[int] = 224  # It works below 3.5 kHz, where rooms ring longest and most of the words are.
@@ -12,6 +12,7 @@ BEAMS: Tuned[int] = 4  # of so many beams make the prediction.
 PRIOR: Tuned[float] = 0.02  # The variance of a coefficient of the frame before,
 DECAY: Tuned[float] = 0.7  # which shrinks by this factor with each frame further back.
 LOADING: Tuned[float] = 0.02  # A beam with less than this share of a diffuse field holds mostly noise.
+WORTH_FORGETTING: Tuned[float] = 0.03  # Smaller shares are saved up.
 FLOOR: Tuned[float] = 0.003  # No frame is trusted to be quieter than this share of those before it.
 
 
@@ -32,9 +33,14 @@ class Dereverberation:
         self._prior = np.repeat(PRIOR * DECAY ** np.arange(TAPS), beams).astype(np.float32)
         self._covariance = np.tile(np.diag(self._prior).astype(np.complex64), (self._bins, 1, 1))
         self._adjoint = np.zeros((self._bins, shares.shape[1], TAPS * beams), np.complex64)  # This is G^H.
+        self._owed = 0.0
 
     def forget(self, share: float) -> None:
         """Go this share of the way back to the prior's doubt. It also undoes the asymmetry that rounding leaves."""
+        self._owed += share
+        if self._owed < WORTH_FORGETTING:
+            return
+        share, self._owed = min(self._owed, 1.0), 0.0
         self._covariance += hermitian(self._covariance)
         self._covariance *= (1 - share) / 2
         diagonal(self._covariance)[:] += share * self._prior
@@ -45,10 +51,10 @@ class Dereverberation:
         beams = low[:, : self._scale.shape[1]] * self._scale
         past = np.concatenate([beams[:, :, TAPS - tap : -tap] for tap in range(1, TAPS + 1)], axis=1)
         error = low[:, :, TAPS:] - self._adjoint @ past
-        variance = smoothed(power(error).mean(axis=1)) + FLOOR * power(past).mean(axis=1) + np.float32(TINY)
+        variance = smoothed(mean_power(error)) + FLOOR * mean_power(past) + np.float32(TINY)
         # Each frame is scaled to L = I, which keeps single precision in range at any level.
         spread = np.sqrt(variance)[:, None]
-        past, error = past / spread, error / spread
+        past, error = past * (scale := 1 / spread), error * scale
         reach = hermitian(past) @ self._covariance
         innovation = reach @ past
         diagonal(innovation)[:] += 1

@@ -129,29 +129,30 @@ class Separator:
         self._separate(self._streams)
 
     def _separate(self, streams: dict[int, Stream]) -> None:
-        cues = {
-            id: Cue(
-                self._in_array_frame(s.place, self._poses[0]),
-                np.array([s.activity.pop(t, 0) for t in self._block], "f4"),
-            )
-            for id, s in streams.items()
-        }
+        cues = {id: self._cue(stream) for id, stream in streams.items()}
         for id, spectra in self._unmixer.separate(cues).items():
             streams[id].outlet.add(spectra, self._block.start - 1, self._tick - BLOCK - 1)
+
+    def _cue(self, stream: Stream) -> Cue:
+        activity = np.array([stream.activity.get(tick, 0) for tick in self._block], np.float32)
+        stream.activity = {tick: value for tick, value in stream.activity.items() if tick >= self._block.stop}
+        return Cue(self._in_array_frame(stream.place, self._poses[0]), activity)
 
     def _hand_out(self, target: int | None) -> Audio:
         """The oldest tick. The target's audio is a crossfade of the sources'."""
         tick, end = self._tick - BLOCK - 1, self._times.popleft()
-        late = 0 if self._is_exact else reach() + 1  # Resampling needs the samples that follow.
-        first, last = (max(round(time * AUDIO_RATE) - late, 0) for time in (end - self._seconds, end))
-        positions = None
-        if last - first != CHUNK or not self._is_exact:
+        if self._is_exact:
+            last, positions = max(round(end * AUDIO_RATE), 0), None
+            first = max(last - CHUNK, 0)
+        else:  # Resampling needs the samples that follow, so it runs a little late.
+            first, last = (max(round(time * AUDIO_RATE) - reach() - 1, 0) for time in (end - self._seconds, end))
             positions = (np.arange(first, last) / AUDIO_RATE - end + self._seconds) * (CHUNK / self._seconds)
         sources, mixed = {}, np.zeros(last - first, np.float32)
         for id, stream in list(self._streams.items()):
             goes_on = self._tick - stream.reported < LINGER or id == target
             if tick in stream.outlet.chunks:
-                sources[id] = stream.outlet.take(tick, positions, goes_on)
+                samples = stream.outlet.take(tick, positions, goes_on)
+                sources[id] = samples[len(samples) - len(mixed) :]  # Nothing is given from before the first sample.
                 if id in (target, self._target):
                     mixed += ramp(sources[id], id == self._target, id == target)
             if not goes_on:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..array.geometry import MicrophoneArray
 from ..constants import Tuned
-from ..dsp.matrices import hermitian, power, smoothed
+from ..dsp.matrices import hermitian, mean_power, smoothed
 from ..dsp.noise import FLOOR_BIAS, TINY
 from .basis import Basis
 from .beamformer import LOUD, MEMORY, Beamformer, Covariance
@@ -21,7 +21,7 @@ ROOM_MEMORY: Tuned[float] = 20.0  # Seconds for which a room's reverberation sta
 ROOM_TURN: Tuned[float] = 0.3  # unless the array turns by so many radians or travels so many metres.
 MOVED: Tuned[float] = 0.06  # A source is steered at anew once its point is this far from the last.
 STALE: Tuned[float] = 5.0  # A change of phase of 1 / STALE radians across the array outdates a covariance.
-LEAST_GAIN: Tuned[float] = 0.5  # The mask is a post-filter down to this gain. Recognizers do worse with a deeper one.
+LEAST_GAIN: Tuned[float] = 0.5  # The mask is a post-filter down to this gain.
 
 
 class Cue(NamedTuple):
@@ -35,17 +35,20 @@ class Block:
     """Frames in the basis. They are dereverberated only if somebody listens."""
 
     def __init__(self, frames: np.ndarray, floor: np.ndarray, dereverberation: Dereverberation) -> None:
-        self.heard, self._floor, self._dereverberation = frames, floor, dereverberation
+        self._heard, self._floor, self._dereverberation = frames, floor, dereverberation
+        self.is_dry = False
 
     @cached_property
     def dry(self) -> np.ndarray:
-        return self._dereverberation(self.heard)
+        self.is_dry = True
+        return self._dereverberation(self._heard)
 
     @cached_property
     def statistics(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The frames, their adjoint, and each bin's weight as interference: floor / (floor + power / LOUD)."""
-        frames = vars(self).get("dry", self.heard[:, :, TAPS:])
-        return frames, hermitian(frames), self._floor / (self._floor + power(frames).mean(axis=1) / LOUD)
+        frames = self.dry if self.is_dry else self._heard[:, :, TAPS:]
+        quietness = self._floor / (self._floor + mean_power(frames) / LOUD)
+        return frames, np.ascontiguousarray(hermitian(frames)), quietness
 
 
 class Unmixer:
@@ -64,11 +67,11 @@ class Unmixer:
         if self._block:  # A source that is found in the latest block starts from what came before it.
             self._everything.fade(self._kept)
             self._everything.add(*self._block.statistics)
-        if moved or (self._block and "dry" in vars(self._block)):
+        if moved or (self._block and self._block.is_dry):
             self._dereverberation.forget(-math.expm1(-seconds / ROOM_MEMORY - moved / ROOM_TURN))
         self._kept = math.exp(-seconds / MEMORY) * (self._coherence(moved) if moved else 1)
-        frames = np.concatenate([self._past, self._basis.project(spectra)], axis=2)
-        self._levels.append(smoothed(power(frames[:, :, TAPS:]).mean(axis=(1, 2))))
+        frames = np.concatenate([self._past, heard := self._basis.project(spectra)], axis=2)
+        self._levels.append(smoothed(mean_power(heard.reshape(len(heard), -1, 1))[:, 0]))
         floor = FLOOR_BIAS * np.minimum.reduce(self._levels)[:, None] + np.float32(TINY)
         self._block, self._past = Block(frames, floor, self._dereverberation), frames[:, :, -TAPS:]
 

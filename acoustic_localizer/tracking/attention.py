@@ -12,8 +12,8 @@ STILL_VOICE: Tuned[float] = 0.3  # and the target stays one down to this.
 SETTLE: Tuned[float] = 0.4  # The servos ring for so many seconds after a move. A new target must then be
 SURE_VOICE: Tuned[float] = 0.85  # this sure to be speech,
 SURE_COUNT: Tuned[float] = 3.0  # after so many detections.
-MACHINE: Tuned[tuple[float, float]] = 0.15, 0.6  # What may be a motor is waited out, and what likely is one is ignored.
-WAIT: Tuned[float] = 0.2  # A sound is over after so many seconds without a detection.
+MACHINE: Tuned[float] = 0.3  # A sound that is likelier than this to be a motor draws no look.
+LET_UP: Tuned[float] = 0.08  # Nor does any other before it has paused for so many seconds, which a motor does not.
 TIRESOME: Tuned[float] = 10.0  # A sound that is no voice loses its pull after so many seconds.
 RUN_ON: Tuned[float] = 45.0  # A voice that has run on for so many seconds gives way to any other,
 RETURN: Tuned[float] = 20.0  # and is not faced again until the others have been silent for so many.
@@ -40,7 +40,8 @@ class Attention:
         if target and self._talks and target.run < RUN_ON:
             self._addressed_at = target.heard
             for track in tracks:
-                if track is not target and min(track.onset, target.heard) - track.break_began > GIVING_WAY:
+                listened = min(track.onset, target.heard) - max(track.break_began, target.born)
+                if track is not target and listened > GIVING_WAY:
                     track.run = 0.0
         self.target = target
         return target
@@ -56,7 +57,7 @@ class Attention:
 
     def _draws(self, sound: Track, config: LocalizerConfig) -> bool:
         """Whether a sound that is no voice is worth a look."""
-        return not config.target_voices_only and sound.heard - sound.din_began < TIRESOME and sound.machine < MACHINE[1]
+        return not config.target_voices_only and sound.heard - sound.din_began < TIRESOME and sound.machine < MACHINE
 
     def _takes_over(self, track: Track, target: Track | None, time: float, config: LocalizerConfig) -> bool:
         if time - track.heard > PAUSE:
@@ -66,7 +67,7 @@ class Attention:
             return False
         if track.voice < VOICE:
             later = target is None or (not self._talks and track.onset > target.heard)
-            return later and (track.machine < MACHINE[0] or time - track.heard > WAIT) and self._draws(track, config)
+            return later and time - track.heard > LET_UP and self._draws(track, config)
         if track.run >= RUN_ON and time - self._addressed_at < RETURN:
             return False
         if target is None or not self._talks:

@@ -37,10 +37,8 @@ class Egomotion:
             return True
         orientation = self.pose.orientation
         self.centre = tuple((self.pose.position + orientation @ self._offset).tolist())
-        (before, centre, since), self._last = (
-            self._last or (self.pose, self.centre, time),
-            (self.pose, self.centre, time),
-        )
+        before, centre, since = self._last or (self.pose, self.centre, time)
+        self._last = self.pose, self.centre, time
         angle, shift = turn(orientation, before.orientation), math.dist(self.centre, centre)
         if angle > TURNING * (time - since) or shift > DRIVING * (time - since):
             self.moved_at = time
@@ -53,9 +51,8 @@ class Egomotion:
     def sight(self, track: Track, detection: Detection, weight: float, time: float) -> None:
         """Let a detection's bearing count toward its track's distance."""
         if self.pose and not self._space.is_room:
-            x, y, _ = (
-                self.pose.orientation @ self._space.direction(detection.unbiased or detection.point, track.side)
-            ).tolist()
+            direction = self._space.direction(detection.unbiased or detection.point, track.side)
+            x, y, _ = (self.pose.orientation @ direction).tolist()
             if (level := math.hypot(x, y)) > LEVEL:
                 track.ranging.add(*self.centre[:2], math.atan2(y, x), weight * level**2 / detection.variance, time)
 

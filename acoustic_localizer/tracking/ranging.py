@@ -10,9 +10,9 @@ from ..constants import Tuned
 
 NEARNESS = np.linspace(0.08, 2.2, 64)  # The candidates for 1 / distance, in which parallax is linear.
 USUAL: Tuned[tuple[float, float]] = 0.55, 0.3  # Its mean and deviation before any parallax is seen.
-SPACING: Tuned[float] = 0.12  # Bearings within so many metres of the way make one station,
+SPACING: Tuned[float] = 0.05  # Bearings within so many metres of their mean place make one station,
 TURNED: Tuned[float] = math.radians(12)  # unless the source has moved by this much.
-MEMORY: Tuned[float] = 30.0  # Seconds for which a station is kept,
+MEMORY: Tuned[float] = 30.0  # Seconds for which a station is kept.
 MOST_STATIONS: Tuned[int] = 64
 BIAS: Tuned[float] = math.radians(2)  # Reflections move all of a station's bearings by about this much.
 FREEDOM: Tuned[int] = 4  # Of the Student's t that stations follow.
@@ -23,7 +23,18 @@ MOST_MISFIT: Tuned[float] = 0.45  # The mean cost of a station, beyond which the
 WALKS: Tuned[float] = 1.2  # Nor does it if a steady walk costs this much less in all.
 CLOSEST: Tuned[float] = 0.8  # Metres. What seems to pass more closely is likelier to be walking the other way.
 BENDING: Tuned[float] = 0.03  # A wall can bend all the bearings alike, which adds this times the squared distance
-MOST_DEVIATION: Tuned[float] = 0.35  # to the deviation, in metres. With more than this there is no fix.
+MOST_DEVIATION: Tuned[float] = 0.4  # to the deviation, in metres. With more than this there is no fix.
+KEEPING: Tuned[float] = 1.5  # The bounds are so many times wider for a fix that is already there.
+LEAST_DOUBT: Tuned[float] = 0.02
+
+
+class Station(NamedTuple):
+    """The bearings from one short stretch of the way."""
+
+    place: complex  # x + j y
+    time: float
+    azimuth: float
+    precision: float
 
 
 class Fix(NamedTuple):
@@ -41,65 +52,73 @@ class Ranging:
     """
 
     def __init__(self) -> None:
-        self._stations: list[list[float]] = []  # Each has x, y, time, azimuth, and the precision of its bearings.
+        self._stations: list[Station] = []
         self.nearness, self.doubt = USUAL  # The latter is its deviation.
         self.fix: Fix | None = None
 
     def add(self, x: float, y: float, azimuth: float, precision: float, time: float) -> None:
         """A bearing that was taken from x, y."""
-        last = self._stations[-1] if self._stations else [math.inf] * 5
-        if math.dist(last[:2], (x, y)) < SPACING / 2:
-            turn, spread = math.remainder(azimuth - last[3], math.tau), precision**-0.5
-            if abs(turn) < TURNED + spread:
-                last[4] += precision
-                last[2:4] = time, last[3] + turn * precision / last[4]
-                if time - self._stations[0][2] < MEMORY:
-                    return
-        self._stations = [each for each in self._stations[1 - MOST_STATIONS :] if time - each[2] < MEMORY]
-        self._stations.append([x, y, time, azimuth, precision])
-        self._solve()
+        last = self._stations[-1] if self._stations else Station(complex(math.inf), 0, 0, 0)
+        turn, place = math.remainder(azimuth - last.azimuth, math.tau), complex(x, y)
+        if abs(place - last.place) < SPACING and abs(turn) < TURNED + precision**-0.5:
+            share, total = precision / (last.precision + precision), last.precision + precision
+            self._stations[-1] = Station(
+                last.place + share * (place - last.place), time, last.azimuth + share * turn, total
+            )
+            if time - self._stations[0].time < MEMORY:
+                return
+        else:
+            self._stations.append(Station(place, time, azimuth, precision))
+        self._stations = [each for each in self._stations[-MOST_STATIONS:] if time - each.time < MEMORY]
+        self._solve(*map(np.array, zip(*self._stations)))
 
-    def _solve(self) -> None:
-        x, y, times, azimuths, precisions = np.transpose(self._stations)
-        offsets, self.fix = (x - x[-1]) + 1j * (y - y[-1]), None
-        if np.abs(offsets).max() < SPACING:
+    def _solve(self, places: np.ndarray, times: np.ndarray, azimuths: np.ndarray, precisions: np.ndarray) -> None:
+        slack, self.fix = KEEPING if self.fix else 1.0, None
+        if np.abs(offsets := places - places[-1]).max() < 2 * SPACING:
             return
-        variances, ahead = (
-            BIAS**2 + 1 / precisions,
-            np.full((len(NEARNESS), 1), np.angle(np.exp(1j * azimuths[-3:]).sum())),
-        )
-        for _ in range(4):  # For each nearness, the azimuth is found by iteratively reweighted least squares.
-            rays = np.exp(1j * ahead) - NEARNESS[:, None] * offsets
-            misses, slopes = wrap(azimuths - np.angle(rays)), (np.exp(1j * ahead) / (rays + 1e-6)).real
-            weights = (FREEDOM + 1) / (FREEDOM * variances + misses**2)
-            ahead = ahead + ((weights * slopes * misses).sum(1) / (weights * slopes**2).sum(1))[:, None]
-        costs = (FREEDOM + 1) / 2 * np.log1p(misses**2 / (FREEDOM * variances)).sum(axis=1)
-        belief = costs / SHARED + np.log1p(((NEARNESS - USUAL[0]) / USUAL[1]) ** 2 / 2) * 2
+        ahead, rays, misses, weights, costs = _fitted(offsets, azimuths, BIAS**2 + 1 / precisions)
+        belief = costs / SHARED + 2 * np.log1p(((NEARNESS - USUAL[0]) / USUAL[1]) ** 2 / 2)
         best, belief = int(belief.argmin()), np.exp(belief.min() - belief)
         belief /= belief.sum()
-        nearness, distance = belief @ NEARNESS, belief @ (1 / NEARNESS)
-        if costs[best] > MOST_MISFIT * len(x) or _walks(rays[best], misses[best], weights[best], times):
+        walking = _walking(rays[best], misses[best], weights[best], times) / SHARED
+        if max(costs[best] / len(places) / MOST_MISFIT, walking / WALKS) > slack:
             self.nearness, self.doubt = USUAL
             return
-        self.nearness, self.doubt = float(nearness), math.sqrt(belief @ (NEARNESS - nearness) ** 2) + 0.02
-        deviation = math.hypot(math.sqrt(belief @ (1 / NEARNESS - distance) ** 2), BENDING * distance**2)
-        parallax = np.ptp(np.angle(rays[best] * np.exp(-1j * ahead[best])))
-        is_clear = len(x) >= LEAST_STATIONS and parallax > LEAST_PARALLAX and deviation < MOST_DEVIATION
-        if is_clear and np.abs(rays[best]).min() / NEARNESS[best] > CLOSEST:
-            toward = belief @ (np.exp(1j * ahead[:, 0]) / NEARNESS)
-            self.fix = Fix(float(x[-1] + toward.real), float(y[-1] + toward.imag), deviation)
+        self.nearness = float(belief @ NEARNESS)
+        spread = math.sqrt(belief @ (NEARNESS - self.nearness) ** 2)
+        self.doubt, parallax = spread + LEAST_DOUBT, np.ptp(np.angle(rays[best] / ahead[best]))
+        way = np.interp(np.arange(0, len(places) - 1, 0.1), np.arange(len(places)), rays[best] / NEARNESS[best])
+        closest = np.abs(way).min()
+        deviation = math.hypot(spread / self.nearness**2, BENDING * closest**2)
+        is_clear = len(places) >= LEAST_STATIONS and slack * parallax > LEAST_PARALLAX
+        if is_clear and deviation < slack * MOST_DEVIATION and closest > CLOSEST:
+            source = places[-1] + belief @ ahead / self.nearness
+            self.fix = Fix(float(source.real), float(source.imag), deviation)
 
 
-def _walks(rays: np.ndarray, misses: np.ndarray, weights: np.ndarray, times: np.ndarray) -> bool:
-    """A score test of a steady velocity: how much of the misses it explains beyond what the place does.
+def _fitted(offsets: np.ndarray, azimuths: np.ndarray, variances: np.ndarray) -> tuple[np.ndarray, ...]:
+    """For each nearness, the direction from the latest station, by iteratively reweighted least squares.
+
+    With it come each station's ray, miss and weight, as (nearness, stations), and the whole cost.
+    """
+    ahead = np.full((len(NEARNESS), 1), np.exp(1j * azimuths[-1]))
+    for _ in range(4):
+        rays = ahead - NEARNESS[:, None] * offsets + 1e-6
+        misses, slopes = wrap(azimuths - np.angle(rays)), (ahead / rays).real
+        weights = (FREEDOM + 1) / (FREEDOM * variances + misses**2)
+        turns = (weights * slopes * misses).sum(axis=1) / (weights * slopes**2).sum(axis=1)
+        ahead = ahead * np.exp(1j * turns)[:, None]
+    costs = (FREEDOM + 1) / 2 * np.log1p(misses**2 / FREEDOM / variances).sum(axis=1)
+    return ahead[:, 0], rays, misses, weights, costs
+
+
+def _walking(rays: np.ndarray, misses: np.ndarray, weights: np.ndarray, times: np.ndarray) -> float:
+    """A score test: the cost that a steady velocity would save, beyond what another place would.
 
     A walk along an array's own steady course looks like a still source at another distance, and no test can tell.
     """
-    scale, across = np.sqrt(weights), 1j / (rays.conj() + 1e-6)
+    scale, across = np.sqrt(weights), 1j / rays.conj()
     place = scale[:, None] * np.column_stack([across.real, across.imag])
-    fits = (
-        np.linalg.lstsq(each, scale * misses, rcond=1e-3)[0] @ each.T
-        for each in (place, np.hstack([place, place * (times - times.mean())[:, None]]))
-    )
-    still, walking = (float(fit @ fit) / 2 for fit in fits)
-    return (walking - still) / SHARED > WALKS
+    models = place, np.hstack([place, place * (times - times.mean())[:, None]])
+    still, moving = (model @ np.linalg.lstsq(model, scale * misses, rcond=1e-3)[0] for model in models)
+    return float(moving @ moving - still @ still) / 2

@@ -25,6 +25,7 @@ FADE: Tuned[float] = 0.5  # The log odds that it loses in each second of silence
 SENSITIVITY_RANGE: Tuned[float] = 8.0  # The threshold of log odds falls by this much from a sensitivity of 0 to 1.
 ACTIVE: Tuned[float] = 0.15  # Seconds that may pass between the detections of a source that is sounding.
 ROOM_DEVIATION: Tuned[float] = 0.1  # Metres. No position in a room is surer than this.
+BENEFIT: Tuned[float] = 3.0  # Seconds for which a source lives on detections that may be echo.
 HELD_WITHIN: Tuned[float] = math.radians(15)  # A source this near a held bearing is the target.
 
 
@@ -55,8 +56,12 @@ class Reporter:
         if not self._motion.place(pose, time, self.tracker.tracks):
             self.forget()
 
-    def of_known_sources(self, detections: list[Detection], time: float) -> list[Detection]:
-        return [each for each in detections if (track := self.tracker.associate(each, time)[0]) and track.id]
+    def admits(self, detection: Detection, may_be_echo: bool, time: float) -> bool:
+        """What may be the robot's own echo begins no source, and keeps a known one going only for a while."""
+        if not ((track := self.tracker.associate(detection, time)[0]) and track.id):
+            return not may_be_echo
+        track.doubted_since = min(track.doubted_since, time) if may_be_echo else math.inf
+        return time - track.doubted_since < BENEFIT
 
     def report(self, detections: list[Detection], time: float, config: LocalizerConfig) -> Report:
         if config.method != "default":
@@ -70,15 +75,13 @@ class Reporter:
             if (
                 (silence := time - track.heard) < HOLD
                 and track.log_odds - FADE * silence > threshold
-                and not (track.ignored or track.succeeded)
+                and not (track.ignored or track.succeeded or track.on_trial)
             ):
                 tracks.append(track)
         if len(tracks) > 1:
             tracks = sorted(tracks, key=lambda track: -track.evidence.strength(time))[: config.max_sources]
         sources = [self._source(track, time) for track in tracks]
-        held = (
-            next((each for each in self.tracker.tracks if each.id == config.held_id), None) if config.held_id else None
-        )
+        held = self.tracker.held() if config.held_id else None
         if config.held_bearing_deg and not held:
             return Report(time, sources, self._at_bearing(sources, *config.held_bearing_deg))
         if (target := self._attention.choose(tracks, held, time, config)) is None:
@@ -101,10 +104,8 @@ class Reporter:
     def _source(self, track: Track, time: float) -> Source:
         track.id, silence = track.id or next(self._ids), time - track.heard
         point, variance = track.filter.extrapolate(time)
-        direction, deviation = (
-            self._direction(point, track.side),
-            math.sqrt(track.deviation**2 + variance - track.filter.variance),
-        )
+        direction = self._direction(point, track.side)
+        deviation = math.sqrt(track.deviation**2 + variance - track.filter.variance)
         confidence = float(expit(track.log_odds - FADE * silence))
         activity = 1.0 if silence < ACTIVE else math.exp(1 - silence / ACTIVE)
         position, spread = self._in_room(point, variance) if self.space.is_room else self._ranged(track, direction)

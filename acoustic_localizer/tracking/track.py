@@ -72,6 +72,8 @@ class Track:
         self.log_odds, self.deviation = -math.inf, math.pi  # with this outcome.
         self.side = 1.0  # It is -1 once a turn has put the source behind a flat array or a line.
         self.succeeded = False  # Since it was last heard, another track has begun beside it.
+        self.on_trial = False  # It is yet too slight to be told from a walker beside it.
+        self.doubted_since = math.inf  # Since then, all its detections may have been the robot's own echo.
         self.ignored = False  # It was last heard from an ignored sector.
         self.voice, self.machine = detection.voice, 0.0  # The probabilities of speech, and of a motor.
         self.run = 0.0  # The seconds for which it has run on from one spot.

@@ -27,12 +27,15 @@ PASSING: Tuned[float] = 0.2  # one passes the other this fast,
 CROSSING_PAUSE: Tuned[float] = 2.0  # both were heard within so many seconds
 ESTABLISHED: Tuned[float] = 3.0  # and in so many detections,
 FAINTER: Tuned[float] = 0.25  # and neither is this much fainter than the other, as a walker's reflection is.
-# A track that begins as another falls silent succeeds it,
+SLIGHT: Tuned[float] = 0.25  # A track with less than this share of a neighbour's detections is as good as new.
+# A new track succeeds a neighbour that falls silent,
 SUCCEEDING: Tuned[float] = 0.9  # once it has had about so many detections,
 OVERLAP: Tuned[float] = 0.1  # if the other went on for no more than so many seconds,
 BESIDE: Tuned[float] = 0.5  # and is within this distance,
 SPRINT: Tuned[float] = 3.0  # or as much further as so many times its usual speed would have taken it.
 WALKER: Tuned[float] = 0.01  # With this agility they are one walker. Otherwise the silent one is no longer reported.
+STIRRING: Tuned[float] = 0.002  # Beside a source with this agility, a slight track is likely a stray part of it,
+TRIAL: Tuned[float] = 3.0  # and is not reported before so many detections.
 
 
 class Tracker:
@@ -63,6 +66,9 @@ class Tracker:
             track.hear(time)
             heard.append(track)
         return heard
+
+    def held(self) -> Track | None:
+        return next((track for track in self.tracks if track.id == self.held_id), None)
 
     def associate(self, detection: Detection, time: float) -> tuple[Track | None, float]:
         """The track most likely to have caused a detection, or None for a new one, and the probability of that.
@@ -117,20 +123,25 @@ class Tracker:
 
     def _succeed(self, track: Track, time: float) -> Track:
         """A walker who has outrun their track gets it back, and leaves none behind."""
-        for other in self.tracks if track.evidence.count.medium > SUCCEEDING else ():
-            if other.id and other is not track and -OVERLAP < (gap := track.onset - other.heard) < CROSSING_PAUSE:
-                agility = max(track.filter.agility, other.filter.agility)
-                reach = BESIDE + SPRINT * math.sqrt(agility) * min(gap + time - track.onset, 1)
-                if (
-                    time - other.heard > OVERLAP
-                    and self._space.separation(track.filter.point, other.filter.point) < reach**2
-                ):
-                    other.succeeded = True
-                    is_slight = track.evidence.count.slow < FAINTER * other.evidence.count.slow
-                    if agility > WALKER and (track.born > other.heard - OVERLAP or is_slight):
-                        self.tracks.remove(track)
-                        other.filter, other.filter.agility = track.filter, agility
-                        return other
+        track.on_trial = False
+        for other in self.tracks:
+            if other is track or not other.id or track.onset - other.heard > CROSSING_PAUSE:
+                continue
+            agility, gap = max(track.filter.agility, other.filter.agility), track.onset - other.heard
+            reach = BESIDE + SPRINT * math.sqrt(agility) * min(time - other.heard, 1)
+            is_slight = track.evidence.count.slow < SLIGHT * other.evidence.count.slow
+            is_new = is_slight or track.born > other.heard - OVERLAP
+            if not is_new or self._space.separation(track.filter.point, other.filter.point) > reach**2:
+                continue
+            if is_slight and other.filter.agility > STIRRING and track.evidence.count.slow < TRIAL:
+                track.on_trial = True
+            has_ended = gap > -OVERLAP and time - other.heard > OVERLAP
+            if has_ended and track.evidence.count.medium > SUCCEEDING:
+                other.succeeded = True
+                if agility > WALKER:
+                    self.tracks.remove(track)
+                    other.filter, other.filter.agility = track.filter, agility
+                    return other
         return track
 
     def _merge(self, track: Track, time: float) -> Track:

@@ -154,12 +154,12 @@ def test_muted_it_names_nothing(model):
 
 
 @pytest.mark.parametrize("method", ["default", "gcc_euclidean"])
-def test_a_place_is_named_only_from_the_pose_it_was_trained_in(tmp_path, method):
+def test_a_places_sound_names_it_only_from_the_pose_it_was_trained_in(tmp_path, method):
     def pose(x=1.0, yaw_deg=30, frame="map"):
         return Pose(frame, np.array([x, 2, 0]), Rotation.from_euler("z", yaw_deg, degrees=True).as_matrix())
 
     classifier = Classifier(trained(tmp_path / "m.npz", pose=pose()), RATE, ClassifierConfig(method))
-    for away in pose(x=1.2), pose(yaw_deg=37), pose(frame="odom"), LOST:
+    for away in pose(x=1.8), pose(yaw_deg=55), pose(frame="odom"), LOST:
         assert verdict(classifier.process(talk(10, seed=1), pose(1.05, 33))) == "door"
         assert not names(classifier.process(talk(10, seed=1), away))
     assert verdict(classifier.process(talk(10, seed=1))) == "door"

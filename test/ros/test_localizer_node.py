@@ -51,9 +51,18 @@ def test_every_output_from_a_topic(graph):
     assert forward == pytest.approx([point.x, point.y, point.z], abs=1e-4)
 
     track = next(cloud for cloud in tracks if cloud.header.stamp == heard[30].header.stamp)
-    assert [
-        field.name for field in track.fields
-    ] == ["x", "y", "z", "id", "confidence", "deviation", "activity", "voice", "target", "position_deviation"]
+    assert [field.name for field in track.fields] == [
+        "x",
+        "y",
+        "z",
+        "id",
+        "confidence",
+        "deviation",
+        "activity",
+        "voice",
+        "target",
+        "position_deviation",
+    ]
     assert rows(track)[0, :3] == pytest.approx(forward, abs=1e-4)
     assert tracks[-1].width == 0
 

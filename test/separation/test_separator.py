@@ -6,7 +6,22 @@ import pytest
 from heads import FOUR, head_speech
 from scipy import signal
 from scipy.spatial.transform import Rotation
-from sounds import LINE, PAIR, RATE, RING6, RING8, SQUARE, TETRAHEDRON, USB, WALLS, free_field, motor, ring, talker
+from sounds import (
+    LINE,
+    PAIR,
+    RATE,
+    RING6,
+    RING8,
+    SQUARE,
+    TETRAHEDRON,
+    USB,
+    WALLS,
+    between,
+    free_field,
+    motor,
+    ring,
+    talker,
+)
 from voices import SEPARATE, Scene, joined, level_db, likeness, separate, sound_at
 
 from acoustic_localizer import InputError, Localizer, LocalizerConfig, MicrophoneArray
@@ -67,6 +82,12 @@ def test_the_audio_is_unbroken_and_lags_by_a_quarter_second_at_most(rate):
     assert starts[0] == 0 and np.diff(starts).tolist() == [len(report.audio.target) for report in reports[:-1]]
     assert max(report.time - report.audio.start for report in reports) <= 0.25
     assert not reports[-1].audio.sources
+
+
+@pytest.mark.parametrize("rate", [16_000, 44_100])
+def test_a_talker_may_begin_at_once(rate):
+    reports, sounds = separate(USB, free_field(USB, talker(10, start=0.06, end=1), sample_rate=rate), rate)
+    assert between(reports, 0, 0.25)[-1].sources and level_db(sounds[1], 0.1, 0.3) > -35
 
 
 def test_the_target_changes_without_a_click():

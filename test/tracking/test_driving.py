@@ -45,7 +45,7 @@ def test_exact_bearings_give_the_place_until_the_source_moves():
     for time in np.arange(0, 8, 0.1):
         here = np.array([np.cos(0.3), np.sin(0.3)]) * (0.5 * time - 1.5)
         ranging.add(*here, np.arctan2(*(place - here)[::-1]), 1e3, time)
-    assert ranging.fix[:2] == pytest.approx(place, abs=0.05)
+    assert ranging.fix[:2] == pytest.approx(place, abs=0.03)
     for time in np.arange(8, 10, 0.1):
         ranging.add(*here, np.arctan2(*(np.add(place, [time - 8, 0]) - here)[::-1]), 1e3, time)
     assert ranging.fix is None
