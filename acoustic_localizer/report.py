@@ -1,9 +1,10 @@
 """What the localizer says."""
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
+if TYPE_CHECKING:  # `--help` does not wait for numpy.
+    import numpy as np
 
 Vector = tuple[float, float, float]
 AUDIO_RATE = 16_000  # Separated audio has this rate, which is what speech recognizers take.
@@ -36,8 +37,8 @@ class Audio(NamedTuple):
     """About 32 ms of separated sound. Each array is mono float32 at `AUDIO_RATE`, and all are equally long."""
 
     start: float  # the time of the first sample, on the reports' clock
-    sources: dict[int, np.ndarray]  # by id, for those that are heard
-    target: np.ndarray  # zeros while there is none
+    sources: dict[int, "np.ndarray"]  # by id, for those that are heard
+    target: "np.ndarray"  # zeros while there is none
 
 
 class Report(NamedTuple):

@@ -138,3 +138,12 @@ def test_four_talkers_and_two_that_are_20_degrees_apart():
     talkers = [talker(azimuth, 15, 0.5 + 0.3 * k, 5, 1.5) for k, azimuth in enumerate(azimuths)]
     reports = between(locate(RING8, in_room(RING8, talkers, 5, seed=0)), 2.5)
     assert min(share(reports, azimuth, 6) for azimuth in azimuths) > 0.8
+
+
+def test_a_clip_of_one_second_that_begins_amid_two_talkers_mostly_has_both():
+    both = []
+    for seed, microphones in enumerate(ARRAYS):
+        talkers = [talker(47 * seed + turn, 17, -0.7, 1.2, 1.8) for turn in (0, 110)]
+        reports = locate(microphones, in_room(microphones, talkers, 1, seed))
+        both.append(all(share(reports, 47 * seed + turn) for turn in (0, 110)))
+    assert np.mean(both) >= 0.75

@@ -1,4 +1,4 @@
-"""Whether the robot plays anything. A loopback channel is seldom exactly zero."""
+"""Whether the robot plays anything. A loopback channel is seldom exactly zero, and steady sound is background."""
 
 import math
 
@@ -7,9 +7,8 @@ import numpy as np
 from ..constants import Tuned
 from ..dsp.framing import HUGE
 
-SILENT: Tuned[float] = 1e-4  # A tick that peaks below this is silent,
-AUDIBLE: Tuned[float] = 0.03  # and one that peaks above this is not.
-ABOVE_HISS: Tuned[float] = 2.5  # Between them, sound is so many times above the quietest tick,
+SILENT: Tuned[float] = 3e-5  # A tick of less mean magnitude than this is silent,
+ABOVE_HISS: Tuned[float] = 1.6  # and so is one within this factor of the quietest tick,
 RISE: Tuned[float] = 1.0005  # which is forgotten by this factor at each tick.
 
 
@@ -20,8 +19,8 @@ class Sounding:
     def quiet_for(self, played: np.ndarray) -> list[float]:
         """For each of (ticks, channels, samples), the ticks since the last that sounded."""
         counts = []
-        for peak in np.abs(played).max(axis=(1, 2)).tolist():
-            self._hiss = min(RISE * self._hiss, peak)
-            self._quiet = 0 if min(max(SILENT, ABOVE_HISS * self._hiss), AUDIBLE) < peak < HUGE else self._quiet + 1
+        for level in np.abs(played).mean(axis=(1, 2), dtype=float).tolist():
+            self._hiss = min(RISE * self._hiss, level)
+            self._quiet = 0 if max(SILENT, ABOVE_HISS * self._hiss) < level < HUGE else self._quiet + 1
             counts.append(self._quiet)
         return counts

@@ -8,7 +8,7 @@ import numpy as np
 from ..array.directions import wrap
 from ..constants import Tuned
 
-NEARNESS = np.linspace(0.08, 2.2, 64)  # The candidates for 1 / distance, in which parallax is linear.
+NEARNESS = np.geomspace(0.1, 2.2, 96)  # The candidates for 1 / distance, in which parallax is linear.
 USUAL: Tuned[tuple[float, float]] = 0.55, 0.3  # Its mean and deviation before any parallax is seen.
 SPACING: Tuned[float] = 0.05  # Bearings within so many metres of their mean place make one station,
 TURNED: Tuned[float] = math.radians(12)  # unless the source has moved by this much.
@@ -54,7 +54,16 @@ class Ranging:
     def __init__(self) -> None:
         self._stations: list[Station] = []
         self.nearness, self.doubt = USUAL  # The latter is its deviation.
-        self.fix: Fix | None = None
+        self._fix: Fix | None = None
+
+    @property
+    def fix(self) -> Fix | None:
+        """There is none while the latest bearings miss it, since the source has then left."""
+        if not self._fix:
+            return None
+        place, _, azimuth, precision = self._stations[-1]
+        miss = math.remainder(azimuth - math.atan2(self._fix.y - place.imag, self._fix.x - place.real), math.tau)
+        return self._fix if abs(miss) < TURNED + 2 * precision**-0.5 else None
 
     def add(self, x: float, y: float, azimuth: float, precision: float, time: float) -> None:
         """A bearing that was taken from x, y."""
@@ -73,11 +82,11 @@ class Ranging:
         self._solve(*map(np.array, zip(*self._stations)))
 
     def _solve(self, places: np.ndarray, times: np.ndarray, azimuths: np.ndarray, precisions: np.ndarray) -> None:
-        slack, self.fix = KEEPING if self.fix else 1.0, None
+        slack, self._fix = KEEPING if self._fix else 1.0, None
         if np.abs(offsets := places - places[-1]).max() < 2 * SPACING:
             return
         ahead, rays, misses, weights, costs = _fitted(offsets, azimuths, BIAS**2 + 1 / precisions)
-        belief = costs / SHARED + 2 * np.log1p(((NEARNESS - USUAL[0]) / USUAL[1]) ** 2 / 2)
+        belief = costs / SHARED + 2 * np.log1p(((NEARNESS - USUAL[0]) / USUAL[1]) ** 2 / 2) - np.log(NEARNESS)
         best, belief = int(belief.argmin()), np.exp(belief.min() - belief)
         belief /= belief.sum()
         walking = _walking(rays[best], misses[best], weights[best], times) / SHARED
@@ -93,7 +102,7 @@ class Ranging:
         is_clear = len(places) >= LEAST_STATIONS and slack * parallax > LEAST_PARALLAX
         if is_clear and deviation < slack * MOST_DEVIATION and closest > CLOSEST:
             source = places[-1] + belief @ ahead / self.nearness
-            self.fix = Fix(float(source.real), float(source.imag), deviation)
+            self._fix = Fix(float(source.real), float(source.imag), deviation)
 
 
 def _fitted(offsets: np.ndarray, azimuths: np.ndarray, variances: np.ndarray) -> tuple[np.ndarray, ...]:

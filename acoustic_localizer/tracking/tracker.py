@@ -145,12 +145,13 @@ class Tracker:
         return track
 
     def _merge(self, track: Track, time: float) -> Track:
-        """Of two tracks in one place the better established stays, under the older id."""
+        """Of two tracks in one place the better established stays, under the older id unless the other is slight."""
         for other in self.tracks:
             near = other is not track and self._space.separation(track.filter.point, other.filter.point) < SAME
             if near and not self._are_crossing(track, other, time):
                 minor, major = sorted((track, other), key=lambda each: (bool(each.id), each.evidence.count.slow))
-                major.id = min(major.id, minor.id) or major.id
+                if minor.id and minor.evidence.count.slow > SLIGHT * major.evidence.count.slow:
+                    major.id = min(major.id, minor.id)
                 major.run, major.din_began = max(major.run, minor.run), min(major.din_began, minor.din_began)
                 self.tracks.remove(minor)
                 return major

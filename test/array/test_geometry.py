@@ -86,7 +86,7 @@ def test_the_front_is_up_or_forward_unless_stated():
 
 
 def select(array, samples):
-    return ChannelRepair(array).repair(np.repeat(samples, 512, axis=0).astype(float))[:1].tolist()
+    return ChannelRepair(array).repair(np.repeat(samples, 512, axis=0).astype(float))[:1, : len(array)].tolist()
 
 
 def test_the_whole_stream_and_the_raw_channels_alone_select_alike():

@@ -19,7 +19,7 @@ def repaired(repair, stream, size=500):
 @pytest.mark.parametrize("size", [160, 100_000])
 def test_a_rotation_is_undone_whatever_the_block_size(offset, size):
     repair = ChannelRepair(RING)
-    np.testing.assert_array_equal(repaired(repair, np.roll(STREAM, offset, axis=1), size), HEARD)
+    np.testing.assert_array_equal(repaired(repair, np.roll(STREAM, offset, axis=1), size), STREAM)
     assert (repair.order, repair.stuck) == (f"rotated by {offset}" if offset else PROPER, False)
 
 
@@ -27,7 +27,7 @@ def test_it_looks_again_after_a_gap():
     repair = ChannelRepair(RING)
     for offset in 2, 6:
         repair.restart()
-        np.testing.assert_array_equal(repair.repair(np.roll(STREAM, offset, axis=1)), HEARD)
+        np.testing.assert_array_equal(repair.repair(np.roll(STREAM, offset, axis=1)), STREAM)
 
 
 def test_nothing_passes_while_playback_hides_the_order():
@@ -36,7 +36,7 @@ def test_nothing_passes_while_playback_hides_the_order():
     assert not len(repaired(repair, np.roll(playing, 4, axis=1)))
     assert repair.stuck
     assert len(repaired(repair, np.roll(STREAM, 4, axis=1)))
-    np.testing.assert_array_equal(repair.repair(np.roll(playing, 4, axis=1)), HEARD)
+    np.testing.assert_array_equal(repair.repair(np.roll(playing, 4, axis=1)), playing)
     assert not repair.stuck
 
 
@@ -60,12 +60,13 @@ def test_other_streams_pass_untouched(name, width):
 def test_the_surround_order_is_undone_even_while_the_robot_speaks(order, name, size, playing):
     repair, stream = ChannelRepair(USB), as_streamed(USB, SQUARE)
     stream[:, 5] = playing * PLAYED
-    np.testing.assert_array_equal(repaired(repair, stream[:, order], size), SQUARE)
+    np.testing.assert_array_equal(repaired(repair, stream[:, order], size)[:, :4], SQUARE)
     assert repair.order == name
+    np.testing.assert_array_equal(repair.repair(stream[:, order])[:, 4], stream[:, 5])
 
 
 @pytest.mark.parametrize("playing", [0, 1])
 def test_a_dead_microphone_is_not_taken_for_the_surround_order(playing):
     stream = as_streamed(USB, SQUARE * np.float32([1, 1, 0, 1]))
     stream[:, 5] = playing * PLAYED
-    np.testing.assert_array_equal(repaired(ChannelRepair(USB), stream), stream[:, 1:5])
+    np.testing.assert_array_equal(repaired(ChannelRepair(USB), stream), stream[:, 1:])

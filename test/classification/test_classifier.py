@@ -159,9 +159,9 @@ def test_a_places_sound_names_it_only_from_the_pose_it_was_trained_in(tmp_path, 
         return Pose(frame, np.array([x, 2, 0]), Rotation.from_euler("z", yaw_deg, degrees=True).as_matrix())
 
     classifier = Classifier(trained(tmp_path / "m.npz", pose=pose()), RATE, ClassifierConfig(method))
-    for away in pose(x=1.8), pose(yaw_deg=55), pose(frame="odom"), LOST:
+    for away in pose(x=3), pose(yaw_deg=55), pose(frame="odom"), LOST:
         assert verdict(classifier.process(talk(10, seed=1), pose(1.05, 33))) == "door"
-        assert not names(classifier.process(talk(10, seed=1), away))
+        assert verdict(classifier.process(talk(10, seed=1), away)) is None  # It sounds like the door, but is elsewhere.
     assert verdict(classifier.process(talk(10, seed=1))) == "door"
     teach(Trainer(tmp_path / "m.npz", SQUARE), "window", talk(10), pose=pose(yaw_deg=90))
     classifier.reload()

@@ -40,9 +40,10 @@ def test_jsonl_has_every_report_and_csv_says_the_same(save):
     lines = reports(save(AUDIO), *ARRAY)
     assert len(lines) >= 30 * 3 and lines[0]["sources"] == [] and 2.9 < lines[-1]["time"] <= 3
     sources = [{"time": line["time"], **source} for line in lines for source in line["sources"]]
-    assert list(sources[0]) == ["time", "id", "azimuth_deg", "elevation_deg", "confidence"]
+    assert list(sources[0]) == ["time", "id", "azimuth_deg", "elevation_deg", "confidence", "voice"]
     rows = list(csv.DictReader(run("locate", save(AUDIO), *ARRAY, "--format", "csv").out.splitlines()))
     assert [{key: float(row[key]) for key in sources[0]} for row in rows if row["id"]] == sources
+    assert {row["target"] for row in rows if row["id"]} >= {"1"} and lines[0]["target"] is None
     assert {float(row["time"]) for row in rows} == {line["time"] for line in lines}
     assert all(None not in row and None not in row.values() for row in rows)
 

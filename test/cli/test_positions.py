@@ -41,7 +41,7 @@ def model(tmp_path):
 
 def labels(*words):
     lines = [json.loads(line) for line in run("classify", *words, "--format", "jsonl").out.splitlines()]
-    assert list(lines[0]) == ["time", "label", "confidence"]
+    assert list(lines[0]) == ["time", "label", "confidence", "heard"]
     assert lines[0]["label"] is None
     return {line["label"] for line in lines} - {None}
 

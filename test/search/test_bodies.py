@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from heads import BELT, EARS, FOUR, head_speech, on_sphere
-from sounds import RATE, between, locate, share
+from sounds import RATE, angle, between, heard, locate, off, share
 
 from acoustic_localizer import MicrophoneArray
 from acoustic_localizer.pipeline import Pipeline
@@ -43,3 +43,13 @@ def test_a_small_head_is_not_taken_for_a_wrong_scale(stated):
         array = MicrophoneArray(microphones, units="m", body={"radius": 0.065} if stated else None)
         audio = head_speech(microphones, *rng.uniform(-180, 180, 2), rt60=0.3)
         assert not any(result.refusal for result in Pipeline(array, RATE, locate=False).hear(audio))
+
+
+def test_confidence_and_deviation_hold_on_a_body():
+    array, rows = MicrophoneArray(FOUR, units="m", body={"radius": np.linalg.norm(FOUR[0])}), []
+    for azimuth in range(-170, 180, 40):
+        for source in heard(locate(array, head_speech(FOUR, azimuth, rt60=0.6))):
+            error = angle(source, on_sphere(1, (azimuth, 10))[0])
+            rows.append((source.confidence, off(source, azimuth) <= 10, error <= 2 * np.degrees(source.deviation)))
+    confidence, right, covered = np.mean(rows, axis=0)
+    assert abs(confidence - right) < 0.05 and covered > 0.9
