@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     from .config import LocalizerConfig
     from .errors import InputError
     from .localizer import Localizer
-    from .report import Report, Source
+    from .report import Audio, Report, Source
 
-__all__ = ["InputError", "Localizer", "LocalizerConfig", "MicrophoneArray", "Report", "Source"]
+__all__ = ["Audio", "InputError", "Localizer", "LocalizerConfig", "MicrophoneArray", "Report", "Source"]
 
-_HOMES = dict(zip(__all__, ["errors", "localizer", "config", "array.geometry", "report", "report"]))
+_HOMES = dict(zip(__all__, ["report", "errors", "localizer", "config", "array.geometry", "report", "report"]))
 THREAD_VARIABLES = "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"
 
 

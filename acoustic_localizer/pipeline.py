@@ -117,12 +117,10 @@ class Pipeline:
             yield Result(frames, powers, pose, reports, self.refusal)
             self._check(frames, powers)
 
-    def checked(
-        self, samples: np.ndarray, pose: Pose | None = None, played: np.ndarray | None = None
-    ) -> Iterator[Result]:
+    def checked(self, samples: np.ndarray, pose: Pose | None = None) -> Iterator[Result]:
         """`hear`, which ends in an error if any of the audio contradicted the geometry."""
         fault = None
-        for result in self.hear(np.asarray(samples), pose, played):
+        for result in self.hear(np.asarray(samples), pose):
             fault = fault or (self._watch and self._watch.fault)
             yield result
         if fault := fault or (self._watch and self._watch.fault):

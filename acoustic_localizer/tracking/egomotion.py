@@ -64,7 +64,7 @@ class Egomotion:
             length, level = math.hypot(*direction), math.hypot(*direction[:2])
             moved = direction - ranging.nearness * level * shift
             track.filter.blur(ranging.doubt * level * abs(direction[0] * shift[1] - direction[1] * shift[0]))
-            ranging.nearness = min(ranging.nearness * level / (math.hypot(*moved[:2]) + 1e-9), 3.0) or ranging.nearness
+            ranging.approach(level / (math.hypot(*moved[:2]) + 1e-9) or 1.0)
             direction = moved * (length / (math.hypot(*moved) + 1e-9))
         matrix, direction = space.projection @ now.T @ before, direction @ now
         track.filter.transform(matrix, space.projection @ direction - matrix @ track.filter.point)

@@ -25,7 +25,8 @@ CLOSEST: Tuned[float] = 0.8  # Metres. What seems to pass more closely is likeli
 BENDING: Tuned[float] = 0.03  # A wall can bend all the bearings alike, which adds this times the squared distance
 MOST_DEVIATION: Tuned[float] = 0.4  # to the deviation, in metres. With more than this there is no fix.
 KEEPING: Tuned[float] = 1.5  # The bounds are so many times wider for a fix that is already there.
-LEAST_DOUBT: Tuned[float] = 0.02
+LEAST_DOUBT: Tuned[float] = 0.02  # The bounds of the deviation of the nearness.
+MOST_DOUBT: Tuned[float] = 0.5
 
 
 class Station(NamedTuple):
@@ -64,6 +65,11 @@ class Ranging:
         place, _, azimuth, precision = self._stations[-1]
         miss = math.remainder(azimuth - math.atan2(self._fix.y - place.imag, self._fix.x - place.real), math.tau)
         return self._fix if abs(miss) < TURNED + 2 * precision**-0.5 else None
+
+    def approach(self, factor: float) -> None:
+        """The array has come so many times nearer, if the estimate is right. One that is unsure stops short."""
+        if self.nearness * factor < NEARNESS[-1] and (factor < 1 or self.doubt < MOST_DOUBT):
+            self.nearness, self.doubt = self.nearness * factor, self.doubt * factor**2
 
     def add(self, x: float, y: float, azimuth: float, precision: float, time: float) -> None:
         """A bearing that was taken from x, y."""
