@@ -83,5 +83,6 @@ def _serve(node: BaseNode, stops: list[int]) -> None:
         stops.append(0)
         alarm.trigger()
         callbacks.join()
+        executor.shutdown()  # Left to the garbage collector, it may find its parts gone and print a traceback.
         node.closing.close()
         node.destroy_node()
