@@ -12,7 +12,7 @@ from ..errors import InputError
 from .block import AudioBlock
 from .decoding import Incomplete
 from .mcap import Unclosed, is_unclosed
-from .messages import Choppy, MessageReader
+from .messages import Choppy, MessageReader, is_voice
 from .pcm import StreamFormat, decode_typed
 
 STORAGES = (".mcap", ".db3")
@@ -57,6 +57,10 @@ def _parts(path: Path) -> list[Path]:
         return [path]
     files = [each for each in path.iterdir() if each.suffix in STORAGES and each.stat().st_size]
     return sorted(files, key=lambda each: (len(each.name), each.name))  # bag_9 comes before bag_10.
+
+
+def _space(topic: str) -> str:
+    return topic.rpartition("/")[0]
 
 
 class AudioBag:
@@ -112,8 +116,9 @@ class AudioBag:
         if self._topic:
             found = [each for each in everything if each.topic.lstrip("/") == self._topic.lstrip("/")]
         else:
-            spaces = {each.topic.rpartition("/")[0] for each in stamped}
-            found = [each for each in everything if each in stamped or each.topic.rpartition("/")[0] not in spaces]
+            spaces = {_space(each.topic) for each in stamped}
+            found = [each for each in everything if each in stamped or _space(each.topic) not in spaces]
+            found = [each for each in found if not is_voice(each.topic)]
         if len({each.topic for each in found}) == 1:
             return found
         if not everything:
@@ -121,10 +126,11 @@ class AudioBag:
         raise InputError(f"choose with --topic from {', '.join(sorted({each.topic for each in everything}))}")
 
     def _infos(self, topic: str) -> list[Any]:
-        """The AudioInfo beside the audio, or else, unless the format is stated, the only one."""
+        """The AudioInfo beside the audio, or else, unless the format is stated, the only one that is no voice's."""
         infos = self._connections(INFO)
-        found = [each for each in infos if each.topic.rpartition("/")[0] == topic.rpartition("/")[0]]
-        found = found or ([] if self._stated else infos)
+        voices = {_space(each.topic) for each in self._connections(STAMPED, PLAIN) if is_voice(each.topic)}
+        found = [each for each in infos if _space(each.topic) == _space(topic)]
+        found = found or [each for each in infos if not self._stated and _space(each.topic) not in voices]
         if len({each.topic for each in found}) == 1:
             return found
         if self._stated:

@@ -1,5 +1,6 @@
 """From audio messages to timed blocks, for topics and bags alike. Messages are duck-typed."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,11 @@ PATIENCE = 1.0  # So many seconds of audio in shorter pieces are a fault.
 
 class Choppy(InputError):
     """So many messages are lost that those between are of no use."""
+
+
+def is_voice(topic: str) -> bool:
+    """Whether the localizer itself publishes a voice on this topic, which is then no microphone's."""
+    return bool(re.search(r"/(target_audio(_stamped)?|humans/voices/\w+/audio)$", topic))
 
 
 def decoded(message: Any, format: StreamFormat | None) -> tuple[np.ndarray, StreamFormat] | None:

@@ -9,7 +9,7 @@ from rclpy.validate_topic_name import validate_topic_name
 
 from ..audio.block import AudioBlock
 from ..audio.format_check import FormatCheck
-from ..audio.messages import MessageReader
+from ..audio.messages import MessageReader, is_voice
 from ..audio.pcm import StreamFormat
 from ..config import InputConfig
 from ..diagnostics.findings import Finding, found
@@ -98,7 +98,7 @@ class TopicInput(LiveInput):
         elif time.monotonic() < self._started_at + DISCOVERY:
             self.problem = found("looking for a publisher")
         else:
-            known = self._node.get_topic_names_and_types()
+            known = [(name, types) for name, types in self._node.get_topic_names_and_types() if not is_voice(name)]
             others = [name for name, types in known if self._types.keys() & types and name not in topics]
             advice = (
                 f"set `audio_topic` to one of {', '.join(others)}"

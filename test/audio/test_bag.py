@@ -47,6 +47,13 @@ def test_it_asks_which_of_two_topics(tmp_path):
     assert len(read(path, topic="right/audio")) == 100
 
 
+def test_a_bag_of_every_topic_is_read_from_its_microphones(tmp_path):
+    voices = ["/acoustic_localizer/target_audio", "/humans/voices/abc1/audio"]
+    topics = BOTH | dict.fromkeys(voices, PLAIN) | {"/acoustic_localizer/target_audio_stamped": STAMPED}
+    blocks = read(write_bag(tmp_path / "bag", AUDIO, topics))
+    np.testing.assert_array_equal(np.concatenate([block.samples for block in blocks]), AUDIO)
+
+
 @pytest.mark.parametrize("storage", ["MCAP", "SQLITE3"])
 def test_a_damaged_bag_is_named(tmp_path, storage):
     path = write_bag(tmp_path / "bag", AUDIO, BOTH, storage)
