@@ -1,4 +1,4 @@
-"""The demo's room: synthetic talkers who take turns round an array that may turn. It shares nothing with the search."""
+"""The demo's room: synthetic talkers round an array that may turn. It shares nothing with the search."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -71,7 +71,7 @@ PERIOD = 12.0  # seconds. The script repeats, on the clock, so a stamp alone tel
 TALKERS = (
     Talker(radians(40), radians(20), start=0.5, end=3.5),
     Talker(radians(-65), radians(10), start=4.0, end=7.0),
-    Talker(radians(150), radians(25), start=7.5, end=10.5),
+    Talker(radians(150), radians(25), start=6.0, end=10.5),  # This one interrupts.
 )
 LEVEL, NOISE = 0.05, 0.003
 

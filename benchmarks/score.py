@@ -33,9 +33,9 @@ def score(tool: str, files: list[Path], jobs: int) -> dict[str, float | None]:
 
 def show(results: dict[str, dict], json_file: Path | None) -> None:
     """Print a table with a line for each key, and keep it as JSON if asked to."""
-    print(" " * 9 + "".join(f"{column:>11}" for column in next(iter(results.values()))))
+    print(" " * 10 + "".join(f"{column:>11}" for column in next(iter(results.values()))))
     for name, row in results.items():
-        print(f"{name:9}" + "".join(f"{'-':>11}" if value is None else f"{value:11.3f}" for value in row.values()))
+        print(f"{name:10}" + "".join(f"{'-':>11}" if value is None else f"{value:11.3f}" for value in row.values()))
     if json_file:
         json_file.write_text(json.dumps(results, indent=1))
 

@@ -1,6 +1,5 @@
 """Simulated talkers, the real localizer, and a simulated head that turns to face them. It needs no microphone."""
 
-from acoustic_localizer.config import ARRAY_FRAME
 from acoustic_localizer.ros.launch_arguments import Argument
 from acoustic_localizer.ros.launching import Typed, description, has_rviz, is_true, node, together
 from launch import Action, LaunchDescription
@@ -18,14 +17,15 @@ def start(typed: Typed) -> list[Action]:
     source, listener = audio | {"input": "simulation"}, audio | {"input": "topic"}
     if not is_true("head", typed["head"]):
         nodes = [node(typed, "audio_node", source), node(typed, "localizer_node", listener)]
-        return together(typed, nodes, ARRAY_FRAME)
+        return together(typed, nodes, listener)
     head = {"base_frame": ROOM, "head_frame": HEAD, "pan_limits_deg": [-160.0, 160.0], "max_speed_deg": 120.0}
+    listener |= {"fixed_frame": ROOM, "radius": "1.7"}
     nodes = [
         node(typed, "simulated_head_node", source | {"base_frame": ROOM, "frame_id": HEAD}, remappings=REMAPPINGS),
-        node(typed, "localizer_node", listener | {"fixed_frame": ROOM}),
+        node(typed, "localizer_node", listener),
         node(typed, "head_turn_node", head, remappings=REMAPPINGS),
     ]
-    return together(typed, nodes, ROOM)
+    return together(typed, nodes, listener)
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from ..pose import Pose
+from ..pose import HOME, Pose
 from ..report import Vector
 
 LONGEST_LABEL = 1_000  # characters
@@ -78,6 +78,13 @@ class Place:
         if self.measured and self._located[1, 3]:
             return to_vector(self._located[1, :3] / self._located[1, 3])
         return self.coordinates or (self.direction and to_vector(centre + radius * np.array(self.direction)))
+
+    def located(self, frame: str, centre: np.ndarray, radius: float) -> tuple[str, Vector, Vector] | None:
+        """Its frame, its point, and the way to it from the array as that stood in training. `frame` is the array's."""
+        if (point := self.point(radius, centre)) is None:
+            return None
+        frame, position, orientation = self.pose or HOME._replace(frame=frame)
+        return frame, to_vector(position + orientation @ point), to_vector(orientation @ (point - centre))
 
     def __str__(self) -> str:
         parts = [f"{self.seconds:.1f} s of sound" + f" from {len(self.spots)} spots" * (len(self.spots) > 1)]

@@ -12,12 +12,11 @@ from ..array.directions import to_angles
 from ..pose import HOME
 from .ears import Ears
 from .node import BaseNode
-from .source_topics import SourceTopics
 
 
 class AttentionTopics:
-    def __init__(self, node: BaseNode, ears: Ears, sources: SourceTopics) -> None:
-        self._node, self._ears, self._sources = node, ears, sources
+    def __init__(self, node: BaseNode, ears: Ears) -> None:
+        self._node, self._ears = node, ears
         node.create_subscription(Int32, "~/hold_id", lambda message: self._hold(message.data), 10)
         node.create_subscription(PointStamped, "~/hold_point", self._on_point, 10)
         node.create_service(Trigger, "~/release", self._on_release)
@@ -28,7 +27,7 @@ class AttentionTopics:
             self._node.get_logger().warning(f"the target is not held: {result.reason}")
 
     def _on_point(self, message: PointStamped) -> None:
-        frame, ours = message.header.frame_id, self._sources.frame
+        frame, ours = message.header.frame_id, self._ears.viewpoint.frame
         pose = HOME if frame in (ours, "") else self._ears.transforms and self._ears.transforms.newest(ours, frame)
         if not pose:
             self._node.get_logger().warning(
@@ -36,7 +35,7 @@ class AttentionTopics:
             )
             return
         point = pose.position + pose.orientation @ [message.point.x, message.point.y, message.point.z]
-        self._hold(bearing=[math.degrees(angle) for angle in to_angles(point - np.array(self._sources.centre))])
+        self._hold(bearing=[math.degrees(angle) for angle in to_angles(point - np.array(self._ears.viewpoint.centre))])
 
     def _on_release(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._hold()

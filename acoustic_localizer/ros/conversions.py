@@ -31,7 +31,7 @@ def to_seconds(time: Time | Duration) -> float:
     return time.sec + time.nanosec * 1e-9
 
 
-def to_point(xyz: Sequence[float]) -> Point:
+def to_point(xyz: Sequence[float] | np.ndarray) -> Point:
     return Point(x=float(xyz[0]), y=float(xyz[1]), z=float(xyz[2]))
 
 

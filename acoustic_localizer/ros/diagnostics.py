@@ -20,7 +20,7 @@ class Diagnostics:
         self._node = node
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._name = f"{node.get_fully_qualified_name().lstrip('/')}: audio"
-        self._findings: list[Finding] = []
+        self.findings: list[Finding] = []
         self._looked_at = self._published_at = 0.0
 
     def is_due(self) -> bool:
@@ -28,10 +28,10 @@ class Diagnostics:
 
     def update(self, findings: list[Finding], hardware: str, values: Callable[[], dict[str, str]]) -> None:
         self._looked_at = time.monotonic()
-        if findings == self._findings and self._looked_at < self._published_at + PERIOD:
+        if findings == self.findings and self._looked_at < self._published_at + PERIOD:
             return
         self._log(findings)
-        self._findings, self._published_at = findings, self._looked_at
+        self.findings, self._published_at = findings, self._looked_at
         worst = max(findings, key=lambda finding: finding.level)
         status = DiagnosticStatus(
             level=bytes([worst.level]),
@@ -45,7 +45,7 @@ class Diagnostics:
     def _log(self, findings: list[Finding]) -> None:
         logger = self._node.get_logger()
         for finding in findings:  # rclpy wants a line of its own for each severity.
-            if finding in self._findings:
+            if finding in self.findings:
                 continue
             if finding.level == ERROR:
                 logger.error(str(finding))
@@ -53,6 +53,6 @@ class Diagnostics:
                 logger.warning(str(finding))
             else:
                 logger.info(str(finding))
-        over = {old.state for old in self._findings if old.level == WARN} - {finding.state for finding in findings}
+        over = {old.state for old in self.findings if old.level == WARN} - {finding.state for finding in findings}
         if over and all(finding.level < ERROR for finding in findings):
             logger.info(f"no longer: {', '.join(sorted(over))}")

@@ -2,13 +2,18 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
+import numpy as np
+
+from ..array.geometry import MicrophoneArray
 from ..audio.block import AudioBlock
 from ..config import ARRAY_FRAME, FrameConfig, InputConfig, LocalizerConfig, PlaybackConfig
 from ..diagnostics.findings import ERROR, Finding, found
 from ..errors import InputError
 from ..pipeline import Pipeline, Result
-from ..pose import LOST, Pose
+from ..pose import HOME, LOST, Pose
+from ..report import Report, Source
 from .intake import Intake, live_input
 from .mute import MuteInput
 from .node import BaseNode
@@ -17,6 +22,22 @@ from .transforms import Transforms, tf2, to_transform
 
 PIECE = 0.04  # At most so many seconds of audio share one pose.
 LAG = 0.024  # Seconds from the middle of the audio behind a report to its end.
+
+
+class Viewpoint(NamedTuple):
+    """The array in the frame of a report."""
+
+    frame: str
+    centre: list[float]
+    orientation: np.ndarray
+    radius: float
+    is_room: bool
+
+    def point(self, source: Source) -> list[float]:
+        """Its position, or else the point on its bearing at `radius`."""
+        if source.position:
+            return list(source.position)
+        return [start + self.radius * step for start, step in zip(self.centre, source.direction)]
 
 
 class Ears:
@@ -31,6 +52,9 @@ class Ears:
         self._played = PlaybackInput(node, playback, node.settings[InputConfig]) if playback.playback_topic else None
         self.input = live_input(node, node.settings[InputConfig])
         self.intake = Intake(node, self.input)
+        self.report = Report(0.0, [])  # The latest, while audio flows.
+        self._placed = HOME._replace(frame=self._frames.fixed_frame)  # The last pose that was known.
+        self.viewpoint = Viewpoint(self._placed.frame or self.frame, [0.0] * 3, np.eye(3), self._frames.radius, False)
 
     @property
     def frame(self) -> str:
@@ -47,6 +71,13 @@ class Ears:
                 self._refusal = None
             except InputError as error:
                 self._refusal = found("unusable audio", error=error)
+        if self._refusal or not self.intake.flowing:
+            self.report = Report(0.0, [])
+
+    def in_fixed_frame(self, point: np.ndarray) -> tuple[str, list[float]]:
+        """The fixed frame, or else the array's, and where in it a point of the array was last known to be."""
+        frame, position, orientation = self._placed
+        return frame or self.frame, (position + orientation @ point).tolist()
 
     def findings(self) -> list[Finding]:
         if self._refusal or not self.pipeline:
@@ -70,7 +101,17 @@ class Ears:
         self.pipeline.config, self.pipeline.muted = config, self._mute.muted
         for piece in block.pieces(PIECE) if self.transforms else [block]:
             played = self._played.playback.during(piece) if self._played else None
-            yield from self.pipeline.push(piece, self._pose_at(piece.time + piece.duration - LAG), played)
+            for result in self.pipeline.push(piece, self._pose_at(piece.time + piece.duration - LAG), played):
+                self._note(result, self.pipeline.array)
+                yield result
+
+    def _note(self, result: Result, array: MicrophoneArray) -> None:
+        frame, centre, orientation = self.frame, array.centre.tolist(), HOME.orientation
+        if result.pose and result.pose is not LOST:
+            self._placed, orientation = result.pose, result.pose.orientation
+            frame, centre = self.in_fixed_frame(array.centre)
+        self.viewpoint = Viewpoint(frame, centre, orientation, self._frames.radius, array.box is not None)
+        self.report = result.reports[-1] if result.reports else self.report
 
     def _pose_at(self, time: float) -> Pose | None:
         if not self.transforms:

@@ -19,8 +19,8 @@ from ..tracking.attention import SURE_VOICE
 from ..tracking.tracker import REMEMBER
 from .audio_topics import DEPTH, audio_messages, is_typed
 from .conversions import to_header
+from .ears import Ears
 from .node import BaseNode
-from .source_topics import SourceTopics
 from .transforms import tf2, to_transform
 
 ROOT = "/humans/voices"
@@ -39,12 +39,12 @@ class _Voice:
 
 
 class HriTopics:
-    def __init__(self, node: BaseNode, sources: SourceTopics) -> None:
+    def __init__(self, node: BaseNode, ears: Ears) -> None:
         try:
             from hri_msgs.msg import IdsList
         except ImportError:
             raise InputError("`ros4hri` needs hri_msgs: sudo apt install ros-$ROS_DISTRO-hri-msgs") from None
-        self._node, self._sources = node, sources
+        self._node, self._ears = node, ears
         self._tracked = node.create_publisher(IdsList, f"{ROOT}/tracked", 10)
         self._frames = self._if_possible("frames", lambda: tf2().TransformBroadcaster(node))
         self._audio_type = self._if_possible("audio", self._plain_audio)
@@ -98,9 +98,9 @@ class HriTopics:
             if source.id not in self._voices and self._counts[source.id] >= REPORTS and is_placed:
                 self._voices[source.id] = _Voice(self._node, f"{self._prefix}{source.id}", self._audio_type)
             if voice := self._voices.get(source.id):
-                voice.reported_at, voice.point = stamp, self._sources.point(source) if is_placed else voice.point
+                voice.reported_at, voice.point = stamp, self._ears.viewpoint.point(source) if is_placed else voice.point
         if is_placed:
-            self._frame = self._sources.frame
+            self._frame = self._ears.viewpoint.frame
         for id in [id for id, voice in self._voices.items() if not 0 <= stamp - voice.reported_at < REMEMBER]:
             self._drop(id)
 

@@ -5,14 +5,12 @@ from pathlib import Path
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from geometry_msgs.msg import PoseStamped
 from std_msgs.msg import String
-from visualization_msgs.msg import Marker
 
-from ..classification import Classifier, Decision
+from ..classification import Classifier, Decision, Place
 from ..config import FrameConfig, ModelConfig
 from ..diagnostics.findings import Finding, found
 from ..errors import InputError
 from ..pipeline import Result
-from . import markers
 from .conversions import to_header, to_pose
 from .ears import Ears
 from .node import BaseNode
@@ -51,7 +49,7 @@ class PlaceTopics:
             if self._decisions.get_subscription_count():
                 self._decisions.publish(DiagnosticArray(header=to_header("", stamp), status=[_status(decision)]))
             place = model.places.get(decision.label or "")
-            if place and (located := markers.locate(place, self._ears.frame, model.array, self._radius)):
+            if place and (located := place.located(self._ears.frame, model.array.centre, self._radius)):
                 header = to_header(located[0], stamp)
                 self._poses.publish(PoseStamped(header=header, pose=to_pose(*located[1:])))
 
@@ -59,9 +57,9 @@ class PlaceTopics:
         self.label = None
         self._labels.publish(String(data=""))
 
-    def markers(self) -> list[Marker]:
-        model = self._classifier and self._classifier.model
-        return markers.places(self._ears.frame, model.places, model.array, self._radius, self.label) if model else []
+    @property
+    def trained(self) -> dict[str, Place]:
+        return self._classifier.model.places if self._classifier else {}
 
     def reload(self) -> list[Finding]:
         """Take up the model's file if it has changed. Returns what is wrong with it."""

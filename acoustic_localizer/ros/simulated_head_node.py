@@ -10,8 +10,8 @@ from visualization_msgs.msg import MarkerArray
 
 from ..audio.block import AudioBlock
 from ..config import ARRAY_FRAME, AudioSourceConfig, HeadConfig
-from ..simulation import TALKERS, talking_at
-from . import markers
+from ..simulation import talking_at
+from . import figures
 from .audio_topics import AudioPublisher
 from .conversions import to_header, to_seconds
 from .diagnostics import Diagnostics
@@ -66,7 +66,7 @@ class SimulatedHeadNode(BaseNode):
         end = block.time + block.duration
         pan, tilt = angles = self._angles(end)
         self._transforms.sendTransform(
-            to_transform(self._config.base_frame, self._frame, end, (0, 0, 0), (0, -tilt, pan))
+            to_transform(self._config.base_frame, self._frame, end, (0, 0, figures.HEIGHT), (0, -tilt, pan))
         )
         positions = (angles[: len(self._names)] * self._signs).tolist()
         self._joints.publish(JointState(header=to_header("", end), name=self._names, position=positions))
@@ -78,13 +78,9 @@ class SimulatedHeadNode(BaseNode):
         for talker in set(before) - set(self._talking):
             azimuth, pan = math.degrees(talker.azimuth), math.degrees(self._angles(now)[0])
             self.get_logger().info(f"the talker at {azimuth:.0f} degrees has finished, with the head at {pan:.0f}")
-        shown = [
-            markers.text(
-                base, "talkers", k, "talker", t.position.tolist(), markers.LIT if t in self._talking else markers.GREY
-            )
-            for k, t in enumerate(TALKERS)
-        ]
-        self._truth.publish(MarkerArray(markers=shown))
+        if self._truth.get_subscription_count():
+            shown = [*figures.robot(base, self._frame), *figures.people(base, self._talking)]
+            self._truth.publish(MarkerArray(markers=shown))
 
 
 def main() -> None:

@@ -5,17 +5,16 @@ from collections.abc import Callable
 from threading import Lock
 
 from std_srvs.srv import Trigger
-from visualization_msgs.msg import MarkerArray
 
 from ..classification import Place, Trainer
-from ..config import NODE_SETTINGS, FrameConfig, LocalizerConfig, TrainerConfig
+from ..config import NODE_SETTINGS, LocalizerConfig, TrainerConfig
 from ..diagnostics.findings import Finding, found
 from ..errors import InputError
 from ..pipeline import Result
-from . import markers
 from .diagnostics import Diagnostics
 from .ears import Ears
 from .node import BaseNode, run
+from .picture import FOOT, Picture
 
 DEFAULTS = LocalizerConfig()
 
@@ -30,8 +29,6 @@ class TrainerNode(BaseNode):
         self._places: dict[str, Place] = {}
         self._unsaved: Finding | None = None  # Why a finished recording could not be written.
         self._last = "set `label`, then call ~/record"
-        self._markers = self.create_publisher(MarkerArray, "~/markers", 10)
-        self.create_timer(0.5, self._draw)
         for name, action in (
             ("record", self._record),
             ("cancel", self._cancel),
@@ -40,6 +37,7 @@ class TrainerNode(BaseNode):
         ):
             self.create_service(Trigger, f"~/{name}", self._service(action))
         self._ears, self._diagnostics = Ears(self), Diagnostics(self)
+        self._picture = Picture(self, self._ears)
         if self._ears.input.array:
             self._opened()
 
@@ -49,6 +47,8 @@ class TrainerNode(BaseNode):
                 self._learn(result)
         if self._diagnostics.is_due():
             self._diagnostics.update([*self._ears.findings(), self._state()], self._ears.input.name, self._ears.values)
+        if self._picture.is_due():
+            self._draw()
 
     def _opened(self) -> Trainer:
         """The trainer, which has to wait for the array where that is found by its device."""
@@ -135,11 +135,13 @@ class TrainerNode(BaseNode):
             return found(state, label=trainer.label, progress=int(trainer.progress * 10) / 10)
 
     def _draw(self) -> None:
-        if self._markers.get_subscription_count():
-            trainer, frame, radius = self._trainer, self._ears.frame, self.settings[FrameConfig].radius
-            shown = markers.places(frame, self._places, trainer.array, radius, trainer.label) if trainer else []
-            shown.append(markers.text(frame, "progress", 0, str(self._state()), (0, 0, 0.3), markers.WHITE))
-            self._markers.publish(MarkerArray(markers=shown))
+        with self._lock:
+            label = self._trainer.label if self._trainer else None
+            progress = round(self._trainer.progress, 2) if self._trainer and label else None
+        report, depth = self._ears.report._replace(target=None), FOOT
+        if self.count_publishers("acoustic_localizer/markers"):  # It draws the sources, and its state at the foot.
+            report, depth = report._replace(sources=[]), FOOT / 3
+        self._picture.draw(report, self._diagnostics.findings, self._places, label, progress, depth)
 
 
 def main() -> None:

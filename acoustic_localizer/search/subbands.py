@@ -1,12 +1,10 @@
 """The default search: a steered response power in which each subband is weighted by how much direct sound it holds."""
 
 import math
-from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 from scipy.special import expit
 
 from ..array.steering import Steering
@@ -19,6 +17,7 @@ from .grids import paper_grid, slowness_grid
 from .network import PeakNetwork, Peaks, Quality, array_features
 from .onsets import Onsets, Windows
 from .response import Fits, SteeredResponse
+from .sound_map import SoundMap
 
 LEAST_LOG_ODDS: Baked[float] = -1.5  # A less likely peak is not worth the tracker's time.
 SAME_PEAK: Baked[float] = 0.45  # The tops of a peak's two maps are one source within this distance.
@@ -28,8 +27,7 @@ CRACKLING: Tuned[float] = 5.0  # For so many seconds after such a crackle,
 FAINT_MODE: Tuned[tuple[float, ...]] = 0.1, 0.1, 0.3  # this share is enough: on a line, a flat array or a solid.
 SURE_VOICE: Tuned[float] = 0.72  # Before a line, such sound is a talker while it is likelier than this to be speech.
 NO_VOICE: Tuned[float] = 0.4  # It is surely crackle while that is below this.
-MAP_FADE: Tuned[float] = 0.2  # The map that is shown fades with this time constant, in seconds.
-MAP_FULL: Tuned[float] = 3.0  # A log likelihood ratio below this is shown at less than full strength.
+MAP_BLUR: Tuned[float] = 0.04  # In slowness.
 
 
 class SubbandSearch:
@@ -46,7 +44,7 @@ class SubbandSearch:
         self._diffuse = steering.diffuse_coherence(frequencies).mean(axis=(1, 2)).real  # Its share in the common mode.
         self._common_voice, self._crackled = 0.5, -math.inf  # The latter is a time.
         self._stretches = len(self._array.axes) < 3
-        self._recent: deque[tuple[float, np.ndarray]] = deque(maxlen=8)
+        self._map = SoundMap(MAP_BLUR)
 
     def __call__(self, frames: Frames, powers: Powers) -> list[Moment]:
         moments = [Moment(time, []) for time in frames.times]
@@ -59,8 +57,7 @@ class SubbandSearch:
                     detections += self._detections(peaks, windows.features[window], window)
                 if detections and self._is_common_mode(windows, window, detections[0], time):
                     detections.clear()
-                if detections:
-                    self._recent.append((time, peaks.maps[0][window, 0]))
+                self._map.add(time, detections)
         return moments
 
     def observe(self, frames: Frames, powers: Powers) -> tuple[Windows, Fits] | None:
@@ -102,18 +99,9 @@ class SubbandSearch:
         return rank > 1 or self._common_voice < SURE_VOICE
 
     def likelihood(self, now: float) -> tuple[np.ndarray, np.ndarray]:
-        """The latest maps, fading with age, spread over the paper's finer grid."""
-        points, spread = self._display
-        total = np.zeros(len(self.grid), np.float32)
-        for time, values in self._recent:
-            total += math.exp((time - now) / MAP_FADE) * values
-        total -= total.min()
-        return points, spread @ (total / max(total.max(), MAP_FULL))
+        """The map of the latest detections, on the paper's finer grid."""
+        return self._shown, self._map.at(self._shown @ self._array.projection, now)
 
     @cached_property
-    def _display(self) -> tuple[np.ndarray, sparse.csr_matrix]:
-        points = paper_grid(self._array).points
-        slowness = self._array.projection @ points.T
-        apart = np.sqrt(sum(np.subtract.outer(fine, coarse) ** 2 for fine, coarse in zip(slowness, self.grid.points.T)))
-        near = np.maximum(1 - apart / (1.3 * self.grid.spacing), 0) ** 2
-        return points, sparse.csr_matrix(near / near.sum(axis=1, keepdims=True), dtype=np.float32)
+    def _shown(self) -> np.ndarray:
+        return paper_grid(self._array).points

@@ -267,7 +267,7 @@ def test_under_overload_old_audio_is_dropped_and_counted(graph, sources):
     feeder.connect()
     feeder.play(np.tile(talker(40), (30, 1)), seconds=0.25, speed=1000)
     graph.says("overloaded")
-    assert float(graph.values()["dropped_s"]) > 1
+    wait_for(lambda: float(graph.values()["dropped_s"]) > 1)  # The first report comes with the first loss.
     process.send_signal(signal.SIGSTOP)
     feeder.play(talker(40, 1), speed=10)
     process.send_signal(signal.SIGCONT)
