@@ -24,7 +24,7 @@ from .errors import InputError
 from .pose import Pose
 from .report import Audio, Report
 from .search.paper import PaperSearch
-from .search.room import RoomSearch
+from .search.room import PaperRoomSearch, RoomSearch
 from .search.subbands import SubbandSearch
 from .separation.separator import Separator
 from .tracking.mute import Mute
@@ -32,6 +32,7 @@ from .tracking.reporting import Reporter
 from .weights import shipped
 
 QUIET = 5.0  # So many seconds without a source make a quiet room.
+Search = SubbandSearch | PaperSearch | RoomSearch | PaperRoomSearch
 
 
 class Result(NamedTuple):
@@ -73,7 +74,7 @@ class Pipeline:
         self._reporter: Reporter | None = None
         self._separator: Separator | None = None
         self._searched = self.health.working
-        self._search: SubbandSearch | PaperSearch | RoomSearch | None = None
+        self._search: Search | None = None
         if locate:
             self.begin_locating()
         self._taken, self._lost, self._mute, self._heard_at = 0, 0.0, Mute(), -math.inf
@@ -190,11 +191,11 @@ class Pipeline:
         if self._reporter:
             self._reporter.forget()
 
-    def _search_through(self, array: MicrophoneArray) -> SubbandSearch | PaperSearch | RoomSearch:
-        if array.box is not None:
-            return RoomSearch(array, self.sample_rate, self.config.method)
+    def _search_through(self, array: MicrophoneArray) -> Search:
         if self.config.method != "default":
-            return PaperSearch(array, self.sample_rate, self.config.method)
+            return (PaperSearch if array.box is None else PaperRoomSearch)(array, self.sample_rate, self.config.method)
+        if array.box is not None:
+            return RoomSearch(array, self.sample_rate)
         return SubbandSearch(steering_for(array), self._stft.layout, shipped("search"))
 
     def _locate(self, frames: Frames, powers: Powers) -> list[Report]:

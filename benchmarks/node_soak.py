@@ -18,7 +18,7 @@ from acoustic_localizer import MicrophoneArray
 from acoustic_localizer.audio.pcm import StreamFormat
 from acoustic_localizer.ros.conversions import to_seconds
 from acoustic_localizer.simulation import Talker
-from benchmarks.node_speed import OTHER_TOPICS
+from benchmarks.node_speed import EVERYTHING
 from tools.free_field import render
 from tools.live_scenes import RATE, bearing_error
 from tools.ros_graph import Feeder, Graph
@@ -63,7 +63,7 @@ def soak(graph, preset, minutes, speed):
     array, rng = MicrophoneArray.load(preset), np.random.default_rng(0)
     process = graph.start("localizer_node", input="topic", array=preset, channels=list(range(len(array))))
     feeder, sources = Feeder(graph), graph.listen(PoseArray, "/acoustic_localizer/sources")
-    for name, kind in OTHER_TOPICS.items():
+    for name, kind in EVERYTHING.items():
         graph.node.create_subscription(kind, f"/acoustic_localizer/{name}", lambda _: None, 10, raw=True)
     feeder.announce(StreamFormat(len(array), RATE, "F32LE"))
     feeder.connect()

@@ -8,8 +8,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
-from geometry_msgs.msg import PointStamped, PoseArray
+from audio_common_msgs.msg import AudioData
+from geometry_msgs.msg import PointStamped, PoseArray, PoseWithCovarianceStamped
 from sensor_msgs.msg import PointCloud2
+from std_msgs.msg import Float32MultiArray
 from visualization_msgs.msg import MarkerArray
 
 from acoustic_localizer.ros.conversions import to_seconds
@@ -19,25 +21,30 @@ from tools.virtual_microphone import VirtualMicrophone
 
 WARM_UP = 3  # seconds
 THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
-OTHER_TOPICS = {"tracks": PointCloud2, "map": PointCloud2, "markers": MarkerArray, "target": PointStamped}
+# What is subscribed beside ~/sources.
+HEAD = {"target": PointStamped}
+RVIZ = HEAD | {"markers": MarkerArray, "heat_map": PointCloud2}
+VOICE = HEAD | {"target_audio": AudioData, "utterance": Float32MultiArray}
+EVERYTHING = RVIZ | VOICE | {"tracks": PointCloud2, "map": PointCloud2, "target_pose": PoseWithCovarianceStamped}
 CASES = {
     "topic, bare": {"bare": True},
     "topic": {},
-    "topic, every output": {"everything": True},
-    "topic, one BLAS thread forced": {"threads": "1"},
+    "topic, RViz": {"outputs": RVIZ},
+    "topic, voice": {"outputs": VOICE},
+    "topic, every output": {"outputs": EVERYTHING},
     "topic of 10 ms, bare": {"bare": True, "message": 0.01},
     "topic of 10 ms": {"message": 0.01},
     "device, bare": {"source": "device", "bare": True},
     "device": {"source": "device"},
-    "device, every output": {"source": "device", "everything": True},
+    "device, every output": {"source": "device", "outputs": EVERYTHING},
 }
 
 
-def measure(audio, source="topic", bare=False, everything=False, message=0.032, threads=None):
+def measure(audio, source="topic", bare=False, outputs=HEAD, message=0.032):
     """Milliseconds of CPU for each second, the median milliseconds from audio to result, and megabytes."""
     with ExitStack() as stack:
         graph = stack.enter_context(Graph(stack.enter_context(tempfile.TemporaryDirectory())))
-        env, received, sent = dict.fromkeys(THREADS, threads), [], []
+        env, received, sent = dict.fromkeys(THREADS), [], []
         if source == "device":
             microphone = stack.enter_context(VirtualMicrophone())
             microphone.plug_in(np.tile(audio, (2, 1)))
@@ -52,7 +59,7 @@ def measure(audio, source="topic", bare=False, everything=False, message=0.032, 
             lambda m: received.append((to_seconds(m.header.stamp), time.time())),
             100,
         )
-        for name, kind in OTHER_TOPICS.items() if everything else ():
+        for name, kind in outputs.items():
             graph.node.create_subscription(kind, f"/acoustic_localizer/{name}", lambda _: None, 10, raw=True)
         if source == "topic":
             feeder = Feeder(graph)

@@ -121,7 +121,7 @@ def summary(scenes, board_ms):
         errors, costs = errors + metres, [*costs, cost]
     wrong = counts["misses"] + counts["false"]
     return {
-        "error": wrong / (2 * counts["hits"] + wrong) if errors else None,
+        "error": wrong / (2 * counts["hits"] + wrong) if counts["hits"] + counts["misses"] else None,
         "false_time": counts["with_false"] / counts["reports"],
         "median_m": np.median(errors) if errors else None,
         "ms": np.mean(costs),

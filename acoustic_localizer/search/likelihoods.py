@@ -52,6 +52,7 @@ class FastSum:
         self.pairs = pairs
         self.lag_step = 1 / (LAGS_PER_CYCLE * frequencies[-1])
         self._reach = int(longest / SPEED_OF_SOUND / self.lag_step) + 2
+        self.lags = 2 * self._reach + 1
         turns = 2 * np.pi * frequencies[:, None] * np.arange(-self._reach, self._reach + 1) * self.lag_step
         self._basis = np.stack([np.cos(turns), -np.sin(turns)], axis=1).reshape(-1, turns.shape[1]).astype(np.float32)
 

@@ -24,45 +24,54 @@ SHARED: Tuned[float] = 0.75  # Sources that sound together share the bins, so la
 MOST_MAXIMA: Tuned[int] = 32
 
 
-class Correlator:
-    """The paper's frames and scores, scaled to the pairs' mean coherence: 1 for a lone source, near 0 for noise."""
+class LongFrames:
+    """The paper's frames, which are made longer where sound takes long to cross the array."""
 
     def __init__(
-        self, array: MicrophoneArray, sample_rate: float, method: str, pairs: np.ndarray, band: tuple[float, float]
+        self, array: MicrophoneArray, sample_rate: float, band: tuple[float, float], margins: bool = False
     ) -> None:
-        self._rate, self._method, self.is_exact = sample_rate, method, method in ("bayes", "beamform")
+        """With `margins`, a frame has as many more samples at each end as the longest delay."""
         longest = int(array.aperture / SPEED_OF_SOUND * sample_rate) + 2
-        self._margin = longest * self.is_exact  # The exact forms shift the signals by up to so many samples.
-        length = max(round(FRAME * sample_rate), 3 * longest) + 2 * self._margin
+        self.rate, self.margin = sample_rate, longest * margins
+        self.length = length = max(round(FRAME * sample_rate), 3 * longest) + 2 * self.margin
         self._framer = Framer(length, round(FRAME * sample_rate) // 2)
-        self._window, self._size = (np.hanning(length) / length).astype(np.float32), fft.next_fast_len(length, True)
-        frequencies = fft.rfftfreq(self._size, 1 / sample_rate)
-        self._bins = slice(*np.searchsorted(frequencies[:-1], band))
-        self.frequencies, spacings = frequencies[self._bins], array.distances[pairs[0], pairs[1]]
+        self._window, self.size = (np.hanning(length) / length).astype(np.float32), fft.next_fast_len(length, True)
+        frequencies, self.spacing = fft.rfftfreq(self.size, 1 / sample_rate), sample_rate / self.size
+        self.bins = slice(*np.searchsorted(frequencies[:-1], band))
+        self.frequencies = frequencies[self.bins]
         self._equalizer = array.equalizer(self.frequencies)
+
+    def push(self, frames: Frames) -> Iterator[tuple[float, np.ndarray]]:
+        """The time and the (microphones, frequencies) of each frame that the batch's new samples complete."""
+        if frames.after_gap:
+            self._framer.clear()
+        own = self._framer.push(np.concatenate(frames.samples[:, :, frames.layout.hop :], axis=1).T)
+        for after, frame in zip(reversed(range(len(own))), own):
+            time = round(frames.times[-1] - (self._framer.pending + after * self._framer.step) / self.rate, 9)
+            spectra = fft.rfft(cleaned(frame[None])[0][0] * self._window, self.size)[:, self.bins]
+            yield time, spectra if self._equalizer is None else spectra * self._equalizer
+
+
+class Correlator:
+    """The paper's scores, scaled to the pairs' mean coherence: 1 for a lone source, near 0 for noise."""
+
+    def __init__(self, array: MicrophoneArray, sample_rate: float, method: str, pairs: np.ndarray) -> None:
+        self._method, self.is_exact = method, method in ("bayes", "beamform")
+        self.frames = LongFrames(array, sample_rate, BAND, margins=self.is_exact)  # The exact forms shift the signals.
+        self.frequencies, spacings = self.frames.frequencies, array.distances[pairs[0], pairs[1]]
         self.fast = FastSum(pairs, spacings.max(), self.frequencies)
         diffuse = diffuse_coherence(self.frequencies[:, None], spacings)
         self.noise_mean = abs(diffuse.mean(axis=0)).mean()  # The score that a diffuse field gets, and its scatter.
         self.noise_deviation = np.sqrt((1 + 2 * (len(array) - 2) * np.mean(diffuse**2)) / diffuse.size)
-
-    def spectra(self, frames: Frames) -> Iterator[tuple[float, np.ndarray]]:
-        """The time and the (microphones, frequencies) of each frame that the batch's new samples complete."""
-        if frames.after_gap:
-            self._framer.clear()
-        own = self._framer.push(np.hstack(tuple(frames.samples[:, :, frames.layout.hop :])).T)
-        for after, frame in zip(reversed(range(len(own))), own):
-            time = round(frames.times[-1] - (self._framer.pending + after * self._framer.step) / self._rate, 9)
-            spectra = fft.rfft(cleaned(frame[None])[0][0] * self._window, self._size)[:, self._bins]
-            yield time, spectra if self._equalizer is None else spectra * self._equalizer
 
     def correlations(self, phases: np.ndarray) -> np.ndarray:
         """(pairs, lags)."""
         return self.fast.correlate(phases) / (self.fast.pairs.shape[1] * phases.shape[1])
 
     def exact_scores(self, phases: np.ndarray, times: np.ndarray) -> np.ndarray:
-        count = len(phases)
-        signals = fft.irfft(np.pad(phases, [(0, 0), (self._bins.start, 0)]), self._size)[:, : len(self._window)]
-        correlation, energy = exact_sums(signals, self._rate, times, self._margin)
+        count, frames = len(phases), self.frames
+        signals = fft.irfft(np.pad(phases, [(0, 0), (frames.bins.start, 0)]), frames.size)[:, : frames.length]
+        correlation, energy = exact_sums(signals, frames.rate, times, frames.margin)
         typical = energy.mean()
         if self._method == "bayes":
             beyond_chance = count * bayes(correlation, energy, count) + (count - 1) * typical
@@ -78,14 +87,14 @@ def phase_transform(spectra: np.ndarray) -> np.ndarray:
 class PaperSearch:
     def __init__(self, array: MicrophoneArray, sample_rate: float, method: str) -> None:
         self._array, self.grid, pairs = array, paper_grid(array), np.array(np.triu_indices(len(array), 1))
-        self._correlator = scorer = Correlator(array, sample_rate, method, pairs, BAND)
+        self._correlator = scorer = Correlator(array, sample_rate, method, pairs)
         self._times = travel_times(self.grid.points + array.centre, array.positions)
         self._table = scorer.fast.table(self._times)
         self._threshold = np.clip(scorer.noise_mean + CHANCE_DEVIATIONS * scorer.noise_deviation, *THRESHOLDS)
         self.map = np.zeros(len(self.grid), np.float32)
 
     def __call__(self, frames: Frames, powers: Powers) -> list[Moment]:
-        return [Moment(time, self._detect(phase_transform(x))) for time, x in self._correlator.spectra(frames)]
+        return [Moment(time, self._detect(phase_transform(x))) for time, x in self._correlator.frames.push(frames)]
 
     def likelihood(self, now: float) -> tuple[np.ndarray, np.ndarray]:
         return self.grid.points, self.map.clip(0, 1)

@@ -1,123 +1,162 @@
-"""The search for microphones spread round a room: positions in a box, in metres."""
+"""The searches for microphones spread round a room: positions in a box, in metres."""
 
 from collections import deque
 from itertools import product
 
 import numpy as np
-from scipy import ndimage
+from scipy import fft
 
 from ..array.geometry import MicrophoneArray
 from ..constants import SPEED_OF_SOUND, Tuned
 from ..dsp.noise import TINY, NoiseFloor, Powers
 from ..dsp.stft import Frames
+from .box import BoxSearch, closest_pairs
 from .detection import Detection, Moment
 from .grids import box_grid
 from .likelihoods import travel_times
 from .onsets import Onsets
-from .paper import BAND, Correlator, phase_transform
+from .paper import Correlator, LongFrames, phase_transform
+from .sound_map import SoundMap
 
-SPACING: Tuned[float] = 0.2  # Metres between the cells.
-WIDE_BAND: Tuned[tuple[float, float]] = 250.0, 5000.0  # Hz.
-MOST_PAIRS: Tuned[int] = 48  # The closest pairs are used, since their signals are most alike.
-MOST_SOURCES: Tuned[int] = 3
-CHANCE_DEVIATIONS: Tuned[float] = 8.0  # A box holds far more places than a hemisphere, so chance reaches higher.
-LESSER: Tuned[float] = 0.7  # A peak below this share of the best score may be made of its side lobes.
-# A talker outside the room lines up a few pairs at some place inside. A place must explain this share of their peaks.
-EXPLAINED: Tuned[float] = 0.47
-SMOOTHING: Tuned[float] = 0.92  # The correlations keep this share from frame to frame.
+BAND: Tuned[tuple[float, float]] = 250.0, 5000.0  # Hz.
+LAG_RATE: Tuned[float] = 24_000.0  # Correlations are sampled at about so many lags a second.
+GROUP: Tuned[int] = 4  # So many frames, which make 0.11 s, pass between searches.
+SMOOTHING: Tuned[float] = 0.7  # The cross-spectra keep this share from one search to the next.
+OWN: Tuned[float] = 0.7  # A microphone's own share in the power of its bins. The rest is the mean over all.
+PAST: Tuned[float] = 0.3  # The share of a frame in the average of past power.
+OVER_NOISE: Tuned[float] = 2.0  # A bin counts as far as it exceeds so many times the noise floor,
+OVER_PAST: Tuned[float] = 1.5  # and so many times its past.
+LEAST_NEWS: Tuned[float] = 0.005  # A group whose bins have a smaller mean square weight is not searched.
+# A talker outside the room, or a reflection, lines up a few pairs at some place inside. So a place must explain
+EXPLAINED: Tuned[float] = 0.33  # this share of the pairs' highest peaks,
+FREE: Tuned[float] = 3.4  # beyond the pairs that any place can be moved to fit,
+MOST_EXPLAINED: Tuned[float] = 0.9  # and at most this share.
+EVEN_ODDS: Tuned[float] = 10.0  # Reflections add up to more than chance does, so a place of this score may be either.
+DEVIATION: Tuned[float] = 0.15  # The standard deviation in metres of a place that just passes chance.
 OWNED: Tuned[float] = 0.7  # This stands in for how well each subband fits the strongest place.
-AROUND = np.array(list(product(np.linspace(-1, 1, 6), repeat=3)))
+CHANCE_DEVIATIONS: Tuned[float] = 8.0  # A box holds far more places than a hemisphere, so chance reaches higher.
+LESSER: Tuned[float] = 0.25  # A peak below this share of the best score may be made of its side lobes,
+PAPER_LESSER: Tuned[float] = 0.7  # which are higher in the paper's narrow band.
+MAP_SPACING: Tuned[float] = 0.2  # Metres.
+AROUND = np.array(list(product(np.linspace(-0.01, 0.01, 5), repeat=3)))  # Where the exact forms look, in metres.
 
 
-def _closest_pairs(array: MicrophoneArray) -> np.ndarray:
-    pairs, ranks = np.array(np.triu_indices(len(array), 1)), array.distances.argsort(axis=1).argsort(axis=1)
-    return pairs[:, np.argsort(np.minimum(ranks, ranks.T)[pairs[0], pairs[1]], kind="stable")[:MOST_PAIRS]]
+class _RoomMap(SoundMap):
+    def __init__(self, array: MicrophoneArray) -> None:
+        assert array.box is not None
+        super().__init__(0.75 * MAP_SPACING)
+        self._points = box_grid(array.box, MAP_SPACING).points
+
+    def likelihood(self, now: float) -> tuple[np.ndarray, np.ndarray]:
+        return self._points, self.at(self._points, now)
 
 
 class RoomSearch:
-    """A peak is centimetres wide, so each cell first takes the best of its lags, and the best cells are refined.
+    """The default search: a wide band, each bin weighed by how new it is, and sums over a third of a second.
 
-    Far from the talker little of the sound is direct. The default method therefore takes a wide band, weighs each bin
-    by how new it is, and sums correlations over a third of a second.
+    It needs them because far from the talker little of the sound is direct.
     """
 
-    def __init__(self, array: MicrophoneArray, sample_rate: float, method: str) -> None:
-        assert array.box is not None
-        self._positions, self._sums, self.grid = array.positions, method == "default", box_grid(array.box, SPACING)
-        band = WIDE_BAND if self._sums else BAND
-        self._correlator = Correlator(array, sample_rate, method, _closest_pairs(array), band)
-        self._fast, bins = self._correlator.fast, len(self._correlator.frequencies)
-        self._table = self._fast.table(travel_times(self.grid.points, array.positions))
-        self._threshold = CHANCE_DEVIATIONS * self._correlator.noise_deviation
-        self._cell = round(SPACING / SPEED_OF_SOUND / self._fast.lag_step) | 1  # lags
-        self._noise, self._past = NoiseFloor(bins), np.zeros(bins, np.float32)
-        self._onsets = Onsets()
+    def __init__(self, array: MicrophoneArray, sample_rate: float) -> None:
+        self._pairs = closest_pairs(array)
+        self._frames = frames = LongFrames(array, sample_rate, BAND)
+        self._size = fft.next_fast_len(round(LAG_RATE / frames.spacing), True)
+        lag_step = 1 / (self._size * frames.spacing)
+        reach = int(array.distances[tuple(self._pairs)].max() / SPEED_OF_SOUND / lag_step) + 2
+        self._lags = 2 * reach + 1
+        self._box = BoxSearch(array, self._pairs, lag_step, self._lags)
+        # This delays the correlations by `reach` lags, and scales them to standard deviations of chance.
+        delay = np.exp(-2j * np.pi * frames.frequencies * reach * lag_step)
+        self._scale = (delay * self._size / np.sqrt(2 * self._pairs.shape[1])).astype(np.complex64)
+        self._cross = np.zeros((self._pairs.shape[1], self._size // 2 + 1), np.complex64)
+        self._variance = 0.0  # That which chance gives the sum of a pair's cross-spectrum.
+        self._noise, self._past = NoiseFloor(len(delay)), np.zeros((len(array), len(delay)), np.float32)
+        self._group: list[np.ndarray] = []
+        self._onsets, self._map = Onsets(), _RoomMap(array)
+        self.likelihood = self._map.likelihood
         self._sounds: deque[tuple[float, np.ndarray]] = deque()  # The features of windows, with their times.
-        self._sum: np.ndarray | float = 0.0
-        self._sum_power = 0.0  # The variance that chance gives `_sum`, in frames of unweighted bins.
-        self.map = np.zeros(len(self.grid), np.float32)
 
     def __call__(self, frames: Frames, powers: Powers) -> list[Moment]:
         if frames.after_gap:
-            self._sum = self._sum_power = 0.0
-        moments = [Moment(time, self._detect(spectra)) for time, spectra in self._correlator.spectra(frames)]
-        if self._sums and (windows := self._onsets.push(frames, powers)):
+            self._cross[:], self._variance, self._group = 0, 0.0, []
+        if windows := self._onsets.push(frames, powers):
             self._sounds.extend(zip([frames.times[tick] for tick in windows.ticks], windows.features))
-        for time, detections in moments:
-            self._attach_sound(time, detections)
+        moments = []
+        for time, spectra in self._frames.push(frames):
+            self._group.append(spectra)
+            moments.append(Moment(time, self._search(time) if len(self._group) == GROUP else []))
         return moments
 
-    def _attach_sound(self, time: float, detections: list[Detection]) -> None:
+    def _search(self, time: float) -> list[Detection]:
         """The strongest place is taken to own the latest window, by which its track tells a voice."""
+        spectra, self._group, features = np.array(self._group), [], None
         while self._sounds and self._sounds[0][0] <= time:
             features = self._sounds.popleft()[1]
-            if detections:
-                detections[0] = detections[0]._replace(sound=(features, np.full(len(features), OWNED, np.float32)))
-
-    def likelihood(self, now: float) -> tuple[np.ndarray, np.ndarray]:
-        return self.grid.points, self.map.clip(0, 1)
-
-    def _summed(self, spectra: np.ndarray, phases: np.ndarray) -> np.ndarray | None:
-        """The weighted correlations of late, scaled so that chance is as for one frame; None if nothing is new."""
-        power = np.square(np.abs(spectra)).sum(axis=0) + TINY
-        weights = np.maximum(1 - np.minimum(3 * self._noise.level + 3 * self._past, power) / power, 0)
-        self._noise.update(power[None], 1)
-        self._past += 0.3 * (power - self._past)
-        news = float(np.mean(weights**2))
-        self._sum = SMOOTHING * self._sum + self._correlator.correlations(phases * np.sqrt(weights))
-        self._sum_power = SMOOTHING**2 * self._sum_power + news
-        return self._sum / np.float32(np.sqrt(self._sum_power + 0.02)) if news > 0.005 else None
-
-    def _detect(self, spectra: np.ndarray) -> list[Detection]:
-        phases = phase_transform(spectra)
-        correlations = self._summed(spectra, phases) if self._sums else self._correlator.correlations(phases)
-        self.map, least = np.zeros_like(self.map), self._threshold
-        detections: list[Detection] = []
-        while correlations is not None and len(detections) < (1 if self._correlator.is_exact else MOST_SOURCES):
-            cells = self._table @ ndimage.maximum_filter1d(correlations, self._cell).ravel()
-            self.map = np.maximum(self.map, cells - np.median(cells))
-            point, score = self._refined(cells, phases, correlations)
-            if score <= least:
-                break
-            if self._sums and score < EXPLAINED * correlations.max(axis=1).sum():
-                break
-            least, weak = max(least, LESSER * score), self._threshold / score
-            certainty = 1 - 0.3 * weak**6 if self._sums else min(score, 1.0)
-            detections.append(Detection(tuple(point.tolist()), certainty, (0.05 * weak) ** 2, voice=0.6))
-            taken = self._fast.table(travel_times(point[None], self._positions)).indices[1::3]
-            correlations.put(taken[:, None] + np.arange(-self._cell, self._cell) // 2, 0, mode="clip")
+        detections = self._detect() if self._add(spectra) else []
+        if detections and features is not None:
+            detections[0] = detections[0]._replace(sound=(features, np.full(len(features), OWNED, np.float32)))
+        self._map.add(time, detections)
         return detections
 
-    def _refined(self, cells: np.ndarray, phases: np.ndarray, correlations: np.ndarray) -> tuple[np.ndarray, float]:
-        """The best position in the best cells, and its score."""
-        count = min(8 if self._sums else 30, len(cells) - 1)  # A narrow band's peaks are less distinct.
-        centres = self.grid.points[np.argpartition(-cells, count)[:count]]
-        for reach in SPACING * np.array([0.42, 0.14, 0.04]):
-            points = (centres[:, None] + reach * AROUND).reshape(-1, 3).clip(*self.grid.points[[0, -1]])
-            times = travel_times(points, self._positions)
-            if self._correlator.is_exact and len(centres) == 1:
-                scores = self._correlator.exact_scores(phases, times)
-            else:
-                scores = self._fast.table(times) @ correlations.ravel()
-            centres = points[None, scores.argmax()]
-        return centres[0], float(scores.max())
+    def _add(self, spectra: np.ndarray) -> bool:
+        """Take in (frames, microphones, bins), and say whether they held news.
+
+        w = max(1 - (OVER_NOISE noise + OVER_PAST past) / power, 0)
+        cross[i, j] += sqrt(w_i w_j) X_i X_j* / |X_i X_j|
+        """
+        magnitudes = np.abs(spectra) + np.float32(TINY)
+        powers = np.square(magnitudes)
+        shared, weights = powers.mean(axis=1) + np.float32(TINY), np.empty_like(powers)
+        for weight, power in zip(weights, OWN * powers + (1 - OWN) * shared[:, None]):
+            weight[:] = 1 - np.minimum(OVER_NOISE * self._noise.level + OVER_PAST * self._past, power) / power
+            self._past += PAST * (power - self._past)
+        self._noise.update(shared, GROUP)
+        news, phases = float(np.square(weights.mean(axis=1)).sum()), spectra * (np.sqrt(weights) / magnitudes)
+        cross = self._cross[:, self._frames.bins]
+        cross *= SMOOTHING
+        cross += (phases.take(self._pairs[0], 1) * phases.conj().take(self._pairs[1], 1)).sum(axis=0) * self._scale
+        self._variance = SMOOTHING**2 * self._variance + news
+        return news > LEAST_NEWS * shared.size
+
+    def _detect(self) -> list[Detection]:
+        """Scores are in standard deviations of chance."""
+        chance = np.float32(np.sqrt(self._variance + 0.02 * len(self._scale)))
+        correlations = fft.irfft(self._cross, self._size)[:, : self._lags] / chance
+        explained, detections = min(EXPLAINED + FREE / len(correlations), MOST_EXPLAINED), []
+        for point, score, peaks in self._box.tops(correlations, CHANCE_DEVIATIONS, LESSER):
+            if score < explained * peaks:
+                break
+            probability, deviation = 1 / (1 + (EVEN_ODDS / score) ** 6), DEVIATION * CHANCE_DEVIATIONS / score
+            detections.append(Detection(point, probability, deviation**2, voice=0.6))
+        return detections
+
+
+class PaperRoomSearch:
+    """The paper's frames and band in a box, with no memory. The exact forms then place the strongest source."""
+
+    def __init__(self, array: MicrophoneArray, sample_rate: float, method: str) -> None:
+        self._positions, pairs = array.positions, closest_pairs(array)
+        self._correlator = Correlator(array, sample_rate, method, pairs)
+        self._box = BoxSearch(array, pairs, self._correlator.fast.lag_step, self._correlator.fast.lags)
+        self._threshold, self._map = CHANCE_DEVIATIONS * self._correlator.noise_deviation, _RoomMap(array)
+        self.likelihood = self._map.likelihood
+
+    def __call__(self, frames: Frames, powers: Powers) -> list[Moment]:
+        moments = [Moment(time, self._detect(phase_transform(x))) for time, x in self._correlator.frames.push(frames)]
+        for moment in moments:
+            self._map.add(*moment)
+        return moments
+
+    def _detect(self, phases: np.ndarray) -> list[Detection]:
+        found = [
+            top[:2] for top in self._box.tops(self._correlator.correlations(phases), self._threshold, PAPER_LESSER)
+        ]
+        if found and self._correlator.is_exact:
+            points = found[0][0] + AROUND
+            scores = self._correlator.exact_scores(phases, travel_times(points, self._positions))
+            found = [(tuple(points[scores.argmax()].tolist()), float(scores.max()))]
+        return [
+            Detection(point, min(score, 1.0), (0.05 * self._threshold / score) ** 2, voice=0.6)
+            for point, score in found
+            if score > self._threshold
+        ]

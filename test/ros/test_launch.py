@@ -133,6 +133,6 @@ def test_the_demo_without_a_head_offers_every_topic_that_rviz_shows(graph, sourc
     displays = yaml.safe_load((ROOT / "config/localizer.rviz").read_text())["Visualization Manager"]["Displays"]
     shown = {f"/{d['Topic']['Value']}": d["Class"].split("/")[1] for d in displays if "Topic" in d}
     ours = {topic: kind for topic, kind in shown.items() if topic.startswith("/acoustic_localizer/")}
-    assert len(ours) == 4
+    assert len(ours) == 3
     assert {topic: offered[topic][0].split("/")[2] for topic in ours} == ours
     stop(process)

@@ -75,8 +75,8 @@ def test_every_output_from_a_topic(graph):
     assert to_seconds(targets[-1].header.stamp) < 1005.8
 
     drawn = [marker for message in markers for marker in message.markers]
-    assert {marker.ns for marker in drawn} == {"sources", "source_labels", "microphones"}
-    assert all(marker.header.frame_id == "ears" for marker in drawn)
+    assert {marker.ns for marker in drawn} >= {"sources", "source_labels", "uncertainty", "microphones", "front"}
+    assert {marker.header.frame_id for marker in {(m.ns, m.id): m for m in drawn}.values()} == {"ears"}
     assert all(len({(m.ns, m.id) for m in message.markers}) == len(message.markers) for message in markers)
     assert [marker for marker in drawn if marker.ns == "sources"][-1].action == Marker.DELETE
     assert process.interrupt() == 0
