@@ -6,8 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from scipy import fft
-from scipy.interpolate import interp1d
-from scipy.signal.windows import tukey
 
 from ..constants import SPEED_OF_SOUND
 from ..errors import InputError
@@ -30,6 +28,8 @@ def _split(measured: Measurements) -> tuple[np.ndarray, np.ndarray]:
 
     Returns t, (measurements, receivers), and A at `FREQUENCIES`. Unlike a peak, a centre never jumps between two paths.
     """
+    from scipy.signal.windows import tukey  # Importing it takes half a second, which few arrays need to spend.
+
     rate, delays, spectra = measured.sample_rate, [], []
     taps = np.arange(-round(BEFORE * rate), round(AFTER * rate))
     frequencies, times = np.minimum(FREQUENCIES, USABLE * rate), fft.fftfreq(512, FREQUENCIES[1])
@@ -106,6 +106,8 @@ class Responses:
 
     def vectors(self, frequencies: np.ndarray, slowness: np.ndarray) -> np.ndarray:
         """(frequencies, microphones, points). Magnitudes are blended by themselves, so that no phases cancel them."""
+        from scipy.interpolate import interp1d
+
         weights = self._mesh.weights(slowness / np.linalg.norm(slowness, axis=1, keepdims=True))
         used = np.unique(weights.indices)
         weights, leads = weights[:, used], slowness @ self.offsets.T + weights @ self._rests

@@ -1,10 +1,16 @@
 """What a search hands to the tracker."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from ..report import Vector
+
+
+def logistic(log_odds: float) -> float:
+    """The probability. For one number this is several times faster than scipy's expit."""
+    return (1 + math.tanh(log_odds / 2)) / 2
 
 
 class Detection(NamedTuple):

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit
 
 from ..array.steering import Steering
 from ..constants import Baked, Tuned
 from ..dsp.noise import Powers
 from ..dsp.stft import BINS_PER_SUBBAND, Frames, Layout
 from ..weights import Weights
-from .detection import Detection, Moment
+from .detection import Detection, Moment, logistic
 from .grids import paper_grid, slowness_grid
 from .network import PeakNetwork, Peaks, Quality, array_features
 from .onsets import Onsets, Windows
@@ -76,7 +75,7 @@ class SubbandSearch:
                 point = self.grid.refine(likeliest, maps[window, 0], stretch)
                 unbiased = self.grid.refine(least_biased, maps[window, 1], stretch)
                 unbiased = unbiased if math.dist(point, unbiased) < SAME_PEAK else point
-                probability, voice = expit([log_odds, voice]).tolist()
+                probability, voice = logistic(log_odds), logistic(voice)
                 yield Detection(point, probability, variance, voice, unbiased, worth, (features, shares[window, 0]))
 
     def _is_common_mode(self, windows: Windows, window: int, strongest: Detection, time: float) -> bool:

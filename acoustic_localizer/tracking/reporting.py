@@ -3,8 +3,6 @@
 import math
 from itertools import count
 
-from scipy.special import expit
-
 from ..array.directions import to_direction
 from ..array.geometry import MicrophoneArray
 from ..array.space import Space
@@ -12,7 +10,7 @@ from ..config import LocalizerConfig
 from ..constants import SPEED_OF_SOUND, Baked, Tuned
 from ..pose import Pose
 from ..report import Report, Source, Vector
-from ..search.detection import Detection
+from ..search.detection import Detection, logistic
 from ..weights import Weights
 from .attention import Attention
 from .egomotion import Egomotion
@@ -106,7 +104,7 @@ class Reporter:
         point, variance = track.filter.extrapolate(time)
         direction = self._direction(point, track.side)
         deviation = math.sqrt(track.deviation**2 + variance - track.filter.variance)
-        confidence = float(expit(track.log_odds - FADE * silence))
+        confidence = logistic(track.log_odds - FADE * silence)
         activity = 1.0 if silence < ACTIVE else math.exp(1 - silence / ACTIVE)
         position, spread = self._in_room(point, variance) if self.space.is_room else self._ranged(track, direction)
         return Source(track.id, direction, confidence, deviation, activity, position, track.voice, spread)

@@ -4,10 +4,9 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from ..constants import Baked
-from ..search.detection import Detection
+from ..search.detection import Detection, logistic
 from ..search.onsets import BIN_FEATURES, BINS
 from ..weights import Weights
 from . import recurrent
@@ -52,4 +51,4 @@ def listen(weights: Weights, track: Track, detection: Detection, time: float) ->
         features, fit = detection.sound
         heard = drive(weights, features, fit, np.array(context(detection, time - track.heard), np.float32), np)
         log_odds, track.timbre = recurrent.step(weights, heard, _FIRST if track.timbre is None else track.timbre, np)
-        track.voice, track.machine = expit(log_odds).tolist()
+        track.voice, track.machine = map(logistic, log_odds.tolist())

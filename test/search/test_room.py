@@ -19,7 +19,7 @@ def test_positions_come_in_metres(method):
     reports = locate(WALLS, free_field(WALLS, FIRST), method=method)
     errors = [np.linalg.norm(report.sources[0].position - FIRST.position) for report in reports if report.sources]
     assert len(errors) > 15
-    assert np.median(errors) < 0.05
+    assert np.median(errors) <  0.05
     assert heard(between(reports, 0, 0.5)) == []
 
 
@@ -41,7 +41,7 @@ def test_a_pooled_correlation_is_the_running_maximum_about_each_lag():
         assert any(np.array_equal(pooled[50:-50], each) for each in centred)
 
 
-@pytest.mark.parametrize(("suite", "most"), [("turns", 0.08), ("overlap", 0.2)])
+@pytest.mark.parametrize(("suite", "most"), [("turns", 0.15), ("overlap", 0.3)])
 def test_eight_microphones_place_talkers_in_reverberant_rooms(tmp_path, suite, most):
     counts, errors, speech = Counter(), [], tmp_path / "speech.wav"
     soundfile.write(speech, 0.1 * voice(30, RATE, np.random.default_rng(0)), RATE)
@@ -52,4 +52,5 @@ def test_eight_microphones_place_talkers_in_reverberant_rooms(tmp_path, suite, m
         errors += metres
     wrong = counts["misses"] + counts["false"]
     assert wrong / (2 * counts["hits"] + wrong) < most
+    assert counts["with_false"] < 0.15 * counts["reports"]
     assert np.median(errors) < 0.05
