@@ -1,4 +1,4 @@
-"""An hour of faulty audio through the real localizer node, faster than real time, with every output subscribed.
+"""An hour of faulty audio through the real localizer node, faster than real time, with every output on.
 
 Each minute has 15 s with one fault and then a talker at a new bearing. It fails unless every bearing is right and
 memory is flat.
@@ -15,7 +15,9 @@ import numpy as np
 from geometry_msgs.msg import PoseArray
 
 from acoustic_localizer import MicrophoneArray
+from acoustic_localizer.audio.block import AudioBlock
 from acoustic_localizer.audio.pcm import StreamFormat
+from acoustic_localizer.classification import Trainer
 from acoustic_localizer.ros.conversions import to_seconds
 from acoustic_localizer.simulation import Talker
 from benchmarks.node_speed import EVERYTHING
@@ -61,7 +63,12 @@ def inject(fault, audio, feeder, process, speed, rng):
 def soak(graph, preset, minutes, speed):
     """Yield each minute's fault, bearing error in degrees, and megabytes of the node's own data."""
     array, rng = MicrophoneArray.load(preset), np.random.default_rng(0)
-    process = graph.start("localizer_node", input="topic", array=preset, channels=list(range(len(array))))
+    channels, model = list(range(len(array))), graph.folder / "places.npz"
+    trainer = Trainer(model, array.on_channels(channels))
+    trainer.start("here")
+    trainer.push(AudioBlock(render(array.positions, [Talker(1, 0.3, 1, 5)], 5), RATE, 0.0))
+    trainer.finish()
+    process = graph.start("localizer_node", input="topic", array=preset, channels=channels, model=model, ros4hri=True)
     feeder, sources = Feeder(graph), graph.listen(PoseArray, "/acoustic_localizer/sources")
     for name, kind in EVERYTHING.items():
         graph.node.create_subscription(kind, f"/acoustic_localizer/{name}", lambda _: None, 10, raw=True)
@@ -81,7 +88,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--array", default="respeaker_usb")
     parser.add_argument("--minutes", type=int, default=60)
-    parser.add_argument("--speed", type=float, default=12, help="times real time")
+    parser.add_argument("--speed", type=float, default=8, help="times real time")
     options = parser.parse_args()
     errors, memory = [], []
     with tempfile.TemporaryDirectory() as folder, Graph(folder) as graph:

@@ -14,7 +14,9 @@ from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import Float32MultiArray
 from visualization_msgs.msg import MarkerArray
 
+from acoustic_localizer.config import ARRAY_FRAME
 from acoustic_localizer.ros.conversions import to_seconds
+from acoustic_localizer.ros.transforms import tf2, to_transform
 from tools.live_scenes import RATE, room
 from tools.ros_graph import Feeder, Graph, wait_for
 from tools.virtual_microphone import VirtualMicrophone
@@ -32,6 +34,7 @@ CASES = {
     "topic, RViz": {"outputs": RVIZ},
     "topic, voice": {"outputs": VOICE},
     "topic, every output": {"outputs": EVERYTHING},
+    "topic, driving": {"driving": True},
     "topic of 10 ms, bare": {"bare": True, "message": 0.01},
     "topic of 10 ms": {"message": 0.01},
     "device, bare": {"source": "device", "bare": True},
@@ -40,7 +43,21 @@ CASES = {
 }
 
 
-def measure(audio, source="topic", bare=False, outputs=HEAD, message=0.032):
+def driven(graph, driving):
+    """The parameters for an array that drives and turns slowly, with its transform at 30 Hz. It needs tf2_ros."""
+    if not driving:
+        return {}
+    frames, began = tf2().TransformBroadcaster(graph.node), time.time()
+
+    def move():
+        way = 0.02 * (time.time() - began)
+        frames.sendTransform(to_transform("odom", ARRAY_FRAME, time.time(), (way, 0, 0), (0, 0, way)))
+
+    graph.node.create_timer(1 / 30, move)
+    return {"fixed_frame": "odom"}
+
+
+def measure(audio, source="topic", bare=False, outputs=HEAD, message=0.032, driving=False):
     """Milliseconds of CPU for each second, the median milliseconds from audio to result, and megabytes."""
     with ExitStack() as stack:
         graph = stack.enter_context(Graph(stack.enter_context(tempfile.TemporaryDirectory())))
@@ -52,7 +69,9 @@ def measure(audio, source="topic", bare=False, outputs=HEAD, message=0.032):
         if bare:
             process = graph.run(sys.executable, Path(__file__).resolve().with_name("node_bare.py"), source, env=env)
         else:
-            process = graph.start("localizer_node", input=source, array="respeaker_usb", env=env)
+            process = graph.start(
+                "localizer_node", input=source, array="respeaker_usb", env=env, **driven(graph, driving)
+            )
         graph.node.create_subscription(
             PoseArray,
             "/acoustic_localizer/sources",
@@ -65,6 +84,7 @@ def measure(audio, source="topic", bare=False, outputs=HEAD, message=0.032):
             feeder = Feeder(graph)
             feeder.announce()
             feeder.connect()
+            feeder.time = time.time()
             feeder.play(audio[: WARM_UP * RATE], message)
         else:
             wait_for(lambda: received)

@@ -45,7 +45,7 @@ def cleaned(frames: np.ndarray) -> tuple[np.ndarray, list[str]]:
     "clipping" is only noted.
     """
     # Overlapping frames are looked at through the samples that they share, which halves the work.
-    damage, samples = [], frames if frames.base is None else frames.base
+    damage, samples = [], frames if frames.base is None else frames.base[: frames.shape[1]]
     magnitudes = np.abs(samples)
     peak = magnitudes.item(magnitudes.argmax())
     if not peak < HUGE:

@@ -105,7 +105,7 @@ class Stft:
             if len(frames):
                 played, count = None, len(self._microphones)
                 if frames.shape[1] > count:
-                    frames, played = frames[:, :count].copy(), frames[FRAMES_PER_TICK - 1 :: FRAMES_PER_TICK, count:]
+                    frames, played = frames[:, :count], frames[FRAMES_PER_TICK - 1 :: FRAMES_PER_TICK, count:]
                 frames, damage = cleaned(frames)
                 spectra = layout.transform(frames)
                 self._tick, self._framed = tick + len(frames) // FRAMES_PER_TICK, framed + len(frames) * layout.hop

@@ -11,6 +11,7 @@ from ..dsp.noise import TINY
 
 PARTITIONS: Tuned[int] = 10  # The filter is so many ticks long.
 BINS: Tuned[int] = 513  # It ends at 8 kHz.
+TURNS: Tuned[int] = 3  # All but the first partition take turns to be constrained, once in so many ticks.
 DIRECT: Tuned[float] = 0.07  # A priori, the second partition holds this share of the first's energy,
 DECAY: Tuned[float] = 0.5  # and each further one this share of the one before.
 WANDER: Tuned[float] = 3e-5  # The path changes by this share of its energy at each tick.
@@ -46,6 +47,7 @@ class EchoPath:
         self._before, self._near = np.zeros((channels, length), np.float32), np.zeros(bins, np.float32)
         self.misfit = np.zeros(bins, np.float32)  # x^T C x*: twice the power of the echo that it expects to miss.
         self._padded = np.zeros((3, microphones, 2 * length), np.float32)  # The error, the echo, and the cube's echo.
+        self._turn = 0
         self._slopes = (np.pi * np.arange(bins) / length).astype(np.float32)  # Radians for each sample of delay.
 
     def predict(self, played: np.ndarray) -> np.ndarray:
@@ -73,16 +75,22 @@ class EchoPath:
         self.misfit = np.abs((played * reach).sum(axis=0))
         gains = reach * (1 / (self.misfit + SPILL * self.misfit.mean() + 2 * self._near))
         self._covariance -= (LEARNT * gains)[:, None] * reach.conj()
-        # Each partition's response is kept to one block, or the convolution would wrap round.
-        responses = fft.irfft(self._weights + gains[:, None] * error, 2 * length)
-        responses[:, :, length:] = 0
-        self._weights = fft.rfft(responses)[:, :, : played.shape[1]]
+        self._weights += gains[:, None] * error
+        self._constrain(slice(0, len(self._before)))
+        self._turn = (self._turn + 1) % TURNS
+        self._constrain(slice(len(self._before) + self._turn, None, TURNS))
         self.doubt(WANDER)
         self._fit_bend(error, predicted, cubed)
         # A delay of d samples leaves the error -j slope d y, from which least squares gives d.
         weights = self._slopes / self._near
         precision = float(power(predicted).mean(axis=0) @ (weights * self._slopes)) + TINY
         return float((predicted * error.conj()).imag.mean(axis=0) @ weights) / precision, precision
+
+    def _constrain(self, partitions: slice) -> None:
+        """Keep their responses to one block, or the convolution would wrap round. The filter's band is enough."""
+        responses = fft.irfft(self._weights[partitions])
+        responses[:, :, responses.shape[2] // 2 :] = 0
+        self._weights[partitions] = fft.rfft(responses)
 
     def _fit_bend(self, error: np.ndarray, predicted: np.ndarray, cubed: np.ndarray) -> None:
         """Recursive least squares, on the part of the cube's echo that a change of gain could not give."""

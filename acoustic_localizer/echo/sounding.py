@@ -19,7 +19,8 @@ class Sounding:
     def quiet_for(self, played: np.ndarray) -> list[float]:
         """For each of (ticks, channels, samples), the ticks since the last that sounded."""
         counts = []
-        for level in np.abs(played).mean(axis=(1, 2), dtype=float).tolist():
+        for total in np.add.reduce(np.abs(played), (1, 2)).tolist():
+            level = total * len(played) / played.size
             self._hiss = min(RISE * self._hiss, level)
             self._quiet = 0 if max(SILENT, ABOVE_HISS * self._hiss) < level < HUGE else self._quiet + 1
             counts.append(self._quiet)

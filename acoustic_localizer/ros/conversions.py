@@ -7,24 +7,26 @@ from functools import cache
 
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
-from geometry_msgs.msg import Point, Pose, Quaternion
+from geometry_msgs.msg import Point, Pose
 from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import Header
 
 UNKNOWN_VARIANCE = 1e6  # It stands for a distance or an angle that was not measured.
 
 
-def _split(seconds: float) -> dict[str, int]:
-    sec, nanosec = divmod(max(0, round(seconds * 1e9)), 10**9)
-    return {"sec": sec, "nanosec": nanosec}
+def split(seconds: float) -> tuple[int, int]:
+    """Into whole seconds and nanoseconds."""
+    return divmod(max(0, round(seconds * 1e9)), 10**9)
 
 
 def to_header(frame: str, seconds: float) -> Header:
-    return Header(frame_id=frame, stamp=Time(**_split(seconds)))
+    sec, nanosec = split(seconds)
+    return Header(frame_id=frame, stamp=Time(sec=sec, nanosec=nanosec))
 
 
 def to_duration(seconds: float) -> Duration:
-    return Duration(**_split(seconds))
+    sec, nanosec = split(seconds)
+    return Duration(sec=sec, nanosec=nanosec)
 
 
 def to_seconds(time: Time | Duration) -> float:
@@ -35,7 +37,7 @@ def to_point(xyz: Sequence[float] | np.ndarray) -> Point:
     return Point(x=float(xyz[0]), y=float(xyz[1]), z=float(xyz[2]))
 
 
-def to_pose(point: Sequence[float], direction: Sequence[float]) -> Pose:
+def to_pose(point: Sequence[float], direction: Sequence[float], into: Pose | None = None) -> Pose:
     """At `point`, with +x along `direction` and no roll.
 
     q = Rz(azimuth) Ry(-elevation), written out because scipy's Rotation would cost more than the rest of a report.
@@ -43,7 +45,11 @@ def to_pose(point: Sequence[float], direction: Sequence[float]) -> Pose:
     x, y, z = direction
     yaw, pitch = math.atan2(y, x) / 2, -math.atan2(z, math.hypot(x, y)) / 2
     cy, sy, cp, sp = math.cos(yaw), math.sin(yaw), math.cos(pitch), math.sin(pitch)
-    return Pose(position=to_point(point), orientation=Quaternion(x=-sp * sy, y=sp * cy, z=cp * sy, w=cp * cy))
+    pose = into or Pose()
+    position, turn = pose.position, pose.orientation
+    position.x, position.y, position.z = map(float, point)
+    turn.x, turn.y, turn.z, turn.w = -sp * sy, sp * cy, cp * sy, cp * cy
+    return pose
 
 
 def to_covariance(direction: Sequence[float], along: float, across: float) -> list[float]:

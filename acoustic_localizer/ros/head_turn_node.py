@@ -91,6 +91,8 @@ class HeadTurnNode(BaseNode):
 
     def _on_timer(self) -> None:
         self._head.config, now = self.settings[HeadConfig], time.monotonic()
+        if self._transforms:
+            self._transforms.update()
         if (problem := self._driver.problem()) == "" or now > self._started_at + DISCOVERY:
             self._complain("controller", problem)
         if self._waiting and now > self._waiting[0][0] + TICK:

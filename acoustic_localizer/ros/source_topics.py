@@ -1,12 +1,12 @@
 """The localizer's topics of sources. Each is built only while it has a subscriber."""
 
-from geometry_msgs.msg import PointStamped, PoseArray, PoseWithCovariance, PoseWithCovarianceStamped
+from geometry_msgs.msg import PointStamped, Pose, PoseArray, PoseWithCovariance, PoseWithCovarianceStamped
 from sensor_msgs.msg import PointCloud2
 
 from ..pipeline import Result
 from ..pose import LOST
 from ..report import Report, Source
-from .conversions import UNKNOWN_VARIANCE, to_cloud, to_covariance, to_header, to_point, to_pose
+from .conversions import UNKNOWN_VARIANCE, split, to_cloud, to_covariance, to_pose
 from .ears import Ears
 from .node import BaseNode
 
@@ -20,6 +20,9 @@ class SourceTopics:
         self._tracks = node.create_publisher(PointCloud2, "~/tracks", 10)
         self._target = node.create_publisher(PointStamped, "~/target", 10)
         self._target_pose = node.create_publisher(PoseWithCovarianceStamped, "~/target_pose", 10)
+        self._poses = PoseArray()
+        self._point = PointStamped(header=self._poses.header)
+        self._spare: list[Pose] = []
 
     def publish(self, result: Result) -> None:
         assert self._ears.pipeline
@@ -32,12 +35,18 @@ class SourceTopics:
         self._publish(Report(now, []), now)
 
     def _publish(self, report: Report, stamp: float) -> None:
-        header, point = to_header(self._ears.viewpoint.frame, stamp), self._ears.viewpoint.point
+        """The two messages that every robot takes are filled in again and again, which is half the work."""
+        header, point, poses = self._poses.header, self._ears.viewpoint.point, self._spare
+        header.frame_id, (header.stamp.sec, header.stamp.nanosec) = self._ears.viewpoint.frame, split(stamp)
         if self._sources.get_subscription_count():
-            poses = [to_pose(point(source), source.direction) for source in report.sources]
-            self._sources.publish(PoseArray(header=header, poses=poses))
+            poses += [Pose() for _ in report.sources[len(poses) :]]
+            self._poses.poses = [
+                to_pose(point(each), each.direction, pose) for each, pose in zip(report.sources, poses)
+            ]
+            self._sources.publish(self._poses)
         if report.target and self._target.get_subscription_count():
-            self._target.publish(PointStamped(header=header, point=to_point(point(report.target))))
+            self._point.point.x, self._point.point.y, self._point.point.z = map(float, point(report.target))
+            self._target.publish(self._point)
         if report.target and self._target_pose.get_subscription_count():
             self._target_pose.publish(PoseWithCovarianceStamped(header=header, pose=self._uncertain(report.target)))
         if self._tracks.get_subscription_count():

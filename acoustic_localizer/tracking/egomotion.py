@@ -10,6 +10,7 @@ from ..constants import Tuned
 from ..pose import LOST, Pose, turn
 from ..report import Vector
 from ..search.detection import Detection
+from .imm import advanced
 from .track import Track
 
 TURNING: Tuned[float] = math.radians(8)  # An array that turns by more in a second may be heard to,
@@ -44,8 +45,10 @@ class Egomotion:
             self.moved_at = time
         if (angle > UNSEEN_TURN and not was_known) or shift > UNSEEN_SHIFT + 2 * (time - since):
             return False
-        for track in tracks if angle or shift else ():
-            self._carry(track, before.orientation, orientation, np.subtract(self.centre, centre))
+        if tracks and (angle or shift):
+            matrix = self._space.projection @ orientation.T @ before.orientation
+            for track in tracks:
+                self._carry(track, before.orientation, orientation, matrix, advanced(self.centre, centre, -1))
         return True
 
     def sight(self, track: Track, detection: Detection, weight: float, time: float) -> None:
@@ -56,16 +59,19 @@ class Egomotion:
             if (level := math.hypot(x, y)) > LEVEL:
                 track.ranging.add(*self.centre[:2], math.atan2(y, x), weight * level**2 / detection.variance, time)
 
-    def _carry(self, track: Track, before: np.ndarray, now: np.ndarray, shift: np.ndarray) -> None:
-        """A source along u, at the distance 1 / n, is along u - n s after a shift s. Doubt of n becomes doubt of u."""
+    def _carry(self, track: Track, before: np.ndarray, now: np.ndarray, matrix: np.ndarray, shift: Vector) -> None:
+        """A source along u, at the distance 1 / n, is along u - n s after a shift s. Doubt of n becomes doubt of u.
+
+        `matrix` turns the space's coordinates from `before` to `now`.
+        """
         space, ranging = self._space, track.ranging
-        direction = before @ space.unproject(track.filter.point, track.side)
-        if shift.any() and not space.is_room:
-            length, level = math.hypot(*direction), math.hypot(*direction[:2])
-            moved = direction - ranging.nearness * level * shift
-            track.filter.blur(ranging.doubt * level * abs(direction[0] * shift[1] - direction[1] * shift[0]))
+        direction = x, y, z = before.dot(space.unproject(track.filter.point, track.side)).tolist()
+        if any(shift) and not space.is_room:
+            level = math.hypot(x, y)
+            moved = advanced(direction, shift, -ranging.nearness * level)
+            track.filter.blur(ranging.doubt * level * abs(x * shift[1] - y * shift[0]))
             ranging.approach(level / (math.hypot(*moved[:2]) + 1e-9) or 1.0)
-            direction = moved * (length / (math.hypot(*moved) + 1e-9))
-        matrix, direction = space.projection @ now.T @ before, direction @ now
-        track.filter.transform(matrix, space.projection @ direction - matrix @ track.filter.point)
-        track.side = -1.0 if direction @ space.front < -1e-6 else 1.0
+            direction = advanced((0, 0, 0), moved, math.hypot(x, y, z) / (math.hypot(*moved) + 1e-9))
+        turned = np.dot(direction, now)
+        track.filter.transform(matrix, space.projection.dot(turned) - matrix.dot(track.filter.point))
+        track.side = -1.0 if turned.dot(space.front) < -1e-6 else 1.0

@@ -19,7 +19,7 @@ def test_positions_come_in_metres(method):
     reports = locate(WALLS, free_field(WALLS, FIRST), method=method)
     errors = [np.linalg.norm(report.sources[0].position - FIRST.position) for report in reports if report.sources]
     assert len(errors) > 15
-    assert np.median(errors) <  0.05
+    assert np.median(errors) < 0.05
     assert heard(between(reports, 0, 0.5)) == []
 
 
