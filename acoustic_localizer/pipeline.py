@@ -62,11 +62,8 @@ class Pipeline:
         self.array, self.sample_rate, self.config = array, sample_rate, config or LocalizerConfig()
         self.muted = False  # Set it while the robot speaks.
         self.offset = 0.0  # Adding it to a time gives that on the clock of the last block pushed.
-        self.channels, self._stft, self.health = (
-            ChannelRepair(array),
-            Stft(len(array), sample_rate),
-            ChannelHealth(array),
-        )
+        self.channels, self.health = ChannelRepair(array), ChannelHealth(array)
+        self._stft = Stft(len(array), sample_rate)
         layout = self._stft.layout
         self._equalizer = array.equalizer(np.arange(layout.size // 2 + 1) * layout.spacing)
         self._echo, self._interference = EchoCanceller(layout), Interference(len(layout.frequencies))

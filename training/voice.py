@@ -12,12 +12,8 @@ from acoustic_localizer.tracking.voice import SHAPES, SUBBANDS, context, drive
 
 from . import sequences
 
-KINDS = {
-    "events": 3,
-    "music": 4,
-    "motors": 1.2,
-    "alarm": 1.2,
-}  # Beside the usual scenes, it learns from so many more of these.
+# Beside the usual scenes, it learns from as many more, of these kinds in these proportions.
+KINDS = {"events": 3, "music": 4, "motors": 1.2, "alarm": 1.2}
 NEAR = 0.25**2  # A detection within this separation of a sounding source is that source's.
 EPOCHS, RUNS_PER_STEP = 18, 96
 SHIFT = 1  # Spectra are moved up or down by up to so many subbands,
