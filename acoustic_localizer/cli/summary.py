@@ -18,6 +18,8 @@ class Summary:
     def __init__(self, array: MicrophoneArray) -> None:
         self._in_room, self._line = array.box is not None, len(array.axes) == 1
         self._reach = SAME_POSITION if self._in_room else SAME_DIRECTION
+        # A flat array is unsure of a low talker's elevation, so places are compared by what it measures.
+        self._measured = array.projection if len(array.axes) == 2 and not self._in_room else np.eye(3)
         self._cells: dict[tuple[int, ...], list[float]] = {}  # seconds, x, y and z times seconds, first, last
         self._time = 0.0
 
@@ -35,7 +37,7 @@ class Summary:
         """Each place's mean point, seconds of sound, and first and last times; the most heard first."""
         cells, found = np.array(list(self._cells.values())), []
         while len(cells):
-            points = cells[:, 1:4] / cells[:, :1]
+            points = cells[:, 1:4] / cells[:, :1] @ self._measured
             near = np.linalg.norm(points - points[cells[:, 0].argmax()], axis=1) < self._reach
             seconds = cells[near, 0].sum()
             found.append((cells[near, 1:4].sum(axis=0) / seconds, seconds, cells[near, 4].min(), cells[near, 5].max()))

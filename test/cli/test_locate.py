@@ -56,6 +56,13 @@ def test_the_summary_has_a_row_for_each_talker(save):
     assert "No source" in run("locate", save(0 * AUDIO), *ARRAY).out
 
 
+def test_a_flat_arrays_doubt_of_a_low_elevation_does_not_split_a_talker_in_the_summary():
+    summary = Summary(USB)
+    for number, elevation in enumerate(np.radians([0, 5, 20, 25, 65] * 10)):
+        summary.add(Report(0.032 * (number + 1), [Source(1, (np.cos(elevation), 0, np.sin(elevation)), 0.9, 0.2, 1)]))
+    np.testing.assert_allclose([seconds for _, seconds, *_ in summary.places()], [1.28, 0.32])
+
+
 def test_microphones_round_a_room_give_positions(save, array_file):
     microphones = np.array(
         [[0.2, 0.1, 0.6], [3.8, 0.2, 2.3], [3.7, 2.9, 0.5], [0.1, 2.8, 2.4], [2, 1.5, 2.5], [2, 0, 1]]
