@@ -22,7 +22,7 @@ def row(spec):
     about = spec.metadata
     allowed = ", ".join(f"`{choice}`" for choice in about["choices"])
     if about["bounds"]:
-        allowed = "{:g} to {:g} {}".format(*about["bounds"], about["unit"]).strip()
+        allowed = "{:.10g} to {:.10g} {}".format(*about["bounds"], about["unit"]).strip()
     return f"| `{spec.name}`{' *live*' * about['live']} | `{shown(spec.default)}` | {allowed} | {about['help']} |"
 
 

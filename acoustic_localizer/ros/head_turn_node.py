@@ -21,7 +21,7 @@ from .transforms import Transforms
 
 TARGET = "acoustic_localizer/target"
 TICK = 0.2  # Seconds between looks at the controller, and at the time since the last target.
-DISCOVERY = 3.0  # Seconds that DDS may take to find a controller that is there.
+DISCOVERY = 6.0  # Seconds that DDS may take to find a controller or a frame, while a whole robot starts.
 
 
 class HeadTurnNode(BaseNode):
@@ -35,7 +35,8 @@ class HeadTurnNode(BaseNode):
         config = self.settings[HeadConfig]
         self._head, self._eye = HeadController(config), np.zeros(3)
         self._positions: dict[str, float] = {}
-        self._complaints: dict[str, str] = {}
+        self._lost = ""  # What tf2 could not place for the latest target.
+        self._complaints: set[str] = set()
         self._transforms: Transforms | None = None
         try:
             self._transforms = Transforms(self)
@@ -78,7 +79,7 @@ class HeadTurnNode(BaseNode):
         lost = "" if frame and head else config.head_frame if frame else header.frame_id
         outcome = "only pans" if frame else "stays still"
         advice = "check `base_frame`, `head_frame` and tf"
-        self._complain("tf", lost and f"cannot place {lost} in {config.base_frame}, so the head {outcome}; {advice}")
+        self._lost = lost and f"cannot place {lost} in {config.base_frame}, so the head {outcome}; {advice}"
         if frame is None:
             return
         self._eye, distance = head.position if head else self._eye, math.inf
@@ -93,8 +94,9 @@ class HeadTurnNode(BaseNode):
         self._head.config, now = self.settings[HeadConfig], time.monotonic()
         if self._transforms:
             self._transforms.update()
-        if (problem := self._driver.problem()) == "" or now > self._started_at + DISCOVERY:
-            self._complain("controller", problem)
+        complaints = {self._driver.problem(), self._lost} - {""}
+        if now > self._started_at + DISCOVERY:
+            self._complain(complaints)
         if self._waiting and now > self._waiting[0][0] + TICK:
             message = self._waiting.pop()[1]
             self._face(message.header, message.point)
@@ -105,11 +107,11 @@ class HeadTurnNode(BaseNode):
             return HOME
         return self._transforms.pose(self._head.config.base_frame, frame, stamp) if self._transforms else None
 
-    def _complain(self, subject: str, complaint: str) -> None:
+    def _complain(self, complaints: set[str]) -> None:
         """Each is logged once, when it arises."""
-        if complaint and complaint != self._complaints.get(subject):
+        for complaint in sorted(complaints - self._complaints):
             self.get_logger().warning(complaint)
-        self._complaints[subject] = complaint
+        self._complaints = complaints
 
     def _command(self, motion: Motion | None, distance: float) -> None:
         if motion and self._driver.is_heard:

@@ -13,7 +13,7 @@ from .node import BaseNode
 PERIOD = 0.09  # At least so many seconds of audio pass between maps.
 FAINTEST = 0.15  # RViz is not shown weaker points, so that the map hides nothing.
 # Blue, green, red and opacity, from the weakest to the strongest. RViz reads the four bytes of a float as a colour.
-RAMP = [(150, 30, 130, 0), (90, 50, 235, 70), (40, 140, 255, 170), (200, 250, 255, 250)]
+RAMP = [(150, 30, 130, 0), (90, 50, 235, 70), (40, 140, 255, 150), (200, 250, 255, 200)]
 _STEPS = np.linspace(0, 1, 256)
 _COLOURS = np.column_stack([np.interp(_STEPS, np.linspace(FAINTEST, 1, len(RAMP)), part) for part in zip(*RAMP)])
 _PACKED = _COLOURS.astype(np.uint8).view("<f4").ravel()

@@ -38,7 +38,7 @@ def dial(frame: str, array: MicrophoneArray, extent: Extent) -> Iterator[Marker]
     yield _pointer(frame, middle + reach * np.eye(3)[0], reach)
     for angle, name in NAMES.items():
         if angle in rim or not angle:
-            at = middle + 0.8 * reach * to_direction(math.radians(angle), 0.0)
+            at = above(middle + 0.8 * reach * to_direction(math.radians(angle), 0.0), -0.08 * reach)
             yield text(frame, ("dial_labels", angle), name, 0.07 * reach, GREY if angle else WHITE, at)
 
 

@@ -90,10 +90,11 @@ class SourceMarkers:
 
     @staticmethod
     def _beside(source: Source, viewpoint: Viewpoint, start: Point, reach: float) -> Point:
-        """Over a room's arrow, and otherwise over the dial, where it stays in view however far the source is."""
+        """Over a room's arrow, and otherwise just clear of the glow, so in view however far the source is."""
         if viewpoint.is_room:
             return above(start, 0.22 * reach)
-        return above(viewpoint.centre + 1.1 * reach * np.array(source.direction), 0.4 * reach)
+        x, y, z = 1.25 * np.array(source.direction)
+        return viewpoint.centre + reach * np.array([x, y, min(z + 0.48, 1.2)])
 
 
 def _clear_of(others: list[Point], point: Point, reach: float) -> Point:

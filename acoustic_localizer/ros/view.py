@@ -10,7 +10,7 @@ import yaml
 from ..array.geometry import MicrophoneArray
 
 DISTANCE = 3.6  # The camera stands so many times the scene's reach away.
-SPOT = 0.055  # A point of the heat map is this share of the reach wide.
+SPOT = 0.036  # A point of the heat map is this share of the reach wide.
 
 
 class Extent(NamedTuple):
