@@ -16,6 +16,8 @@ def _pose(orientation: np.ndarray | None, position: np.ndarray | None) -> Pose:
     position = HOME.position if position is None else np.array(position, float)
     if orientation.shape != (3, 3) or not abs(orientation @ orientation.T - HOME.orientation).max() < 1e-3:
         raise InputError(f"an orientation must be a 3 x 3 rotation matrix, not {orientation.tolist()}")
+    if np.linalg.det(orientation) < 0:
+        raise InputError(f"an orientation must be a rotation, but {orientation.tolist()} also mirrors")
     if position.shape != (3,) or not np.isfinite(position).all():
         raise InputError(f"a position must be x, y and z in metres, not {position.tolist()}")
     return Pose("", position, orientation)

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from acoustic_localizer import Localizer, MicrophoneArray
 from benchmarks import scene_files
@@ -137,6 +136,8 @@ def board_cost(rng, voices, count, suite):
 
 
 def main():
+    from threadpoolctl import threadpool_limits  # The tests use the scenes above, and do not have it.
+
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=4, help="rooms for each row")

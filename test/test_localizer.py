@@ -204,6 +204,8 @@ def test_other_bad_input_is_refused():
         Localizer(MicrophoneArray(USB), 192_000)
     with pytest.raises(InputError, match="rotation matrix"):
         localizer.process(np.zeros((10, 4)), np.ones((3, 3)))
+    with pytest.raises(InputError, match="also mirrors"):
+        localizer.process(np.zeros((10, 4)), np.diag([1, -1, 1]))
     with pytest.raises(InputError, match="method cannot be changed"):
         localizer.reconfigure(LocalizerConfig(method="paper"))
     with pytest.raises(InputError, match="zero seconds or more"):
