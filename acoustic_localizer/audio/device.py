@@ -219,4 +219,6 @@ class Capture:
             self._clock.restart()
             return
         start, gap = self._clock.time(frames / self.sample_rate, steady, self._now())
+        if gap:  # The first report needs a block and a half. Without this half, each is due just as a block ends.
+            samples, start = samples[frames // 2 :], start + frames // 2 / self.sample_rate
         self._queue.put(AudioBlock(samples.copy(), self.sample_rate, start, gap))

@@ -115,3 +115,20 @@ with Capture(None) as capture:
     )
     heard = np.load(tmp_path / "block.npy") * 32768
     np.testing.assert_array_equal(heard, ramps[int(heard[0, 0]) - 4000 :][:512])
+
+
+def test_no_report_waits_for_the_rest_of_a_block(microphone):
+    microphone.plug_in(np.zeros((160_000, 6), np.int16))
+    code = """
+import itertools
+from acoustic_localizer import Localizer
+from acoustic_localizer.audio.device import Capture
+with Capture(None) as capture:
+    for block in itertools.islice(capture, 20):
+        if block.after_gap:
+            localizer = Localizer(capture.array, capture.sample_rate)
+        for report in localizer.process(block.samples):
+            print(localizer.time - report.time)
+"""
+    waits = subprocess.check_output([sys.executable, "-c", code], env=os.environ | microphone.env, timeout=30)
+    assert max(abs(float(wait)) for wait in waits.split()) < 1e-6
