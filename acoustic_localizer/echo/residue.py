@@ -24,17 +24,30 @@ WHOLE: Tuned[float] = 3.0  # A change is at most so many times its coherent part
 CHANGED: Tuned[float] = 0.15  # An error this coherent with the predicted echo comes from a change of path.
 UNLIKE: Tuned[float] = 1.0  # A new source must pass so many residues, and where it is like the echo,
 ALIKE: Tuned[float] = 120.0  # so many more,
-LEAST_BINS: Tuned[int] = 14  # in so many bins of a tick. A note that has not been played before leaves fewer.
+LEAST_EVIDENCE: Tuned[float] = 1.0  # in enough bins to give this evidence,
+LEAST_BINS: Tuned[int] = 14  # or in so many bins of a tick, where a search does not say which are the source's.
+MOST_EXCESS: Tuned[float] = 3000.0  # No bin counts as more than so many times its residue,
+SHARPEST: Tuned[float] = 5e-4  # and no peak as sharper than this variance.
 
 
 def may_be_echo(detection: Detection, frames: Frames, powers: Powers, time: float) -> bool:
-    """Whether a detection's own subbands hold too little beyond the residue to be sure of a source."""
+    """Whether a detection's own bins hold too little beyond the residue to be sure of a source.
+
+    evidence = (their count beyond it) (their geometric mean of power / residue) (the peak's variance)
+
+    The variance counts because the robot's loudspeaker is so close that what is left of it makes a sharp peak.
+    """
     first = FRAMES_PER_TICK * min(bisect_left(frames.times, time), len(frames.times) - 1)
     if frames.residue is None or not frames.residue[span := slice(first, first + FRAMES_PER_TICK)].any():
         return False
-    beyond = (powers.signal[span] > 2 * powers.interference[span] + frames.residue[span, 1]).sum(axis=0)
-    shares = np.repeat(detection.sound[1], BINS_PER_SUBBAND) if detection.sound else 1
-    return bool((beyond * shares).sum() < LEAST_BINS)
+    signal, (expected, most) = powers.signal[span], frames.residue[span].swapaxes(0, 1)
+    new = signal - 2 * powers.interference[span]
+    if not detection.sound:
+        return int(np.count_nonzero(new > most)) < LEAST_BINS
+    own = np.repeat(detection.sound[1], BINS_PER_SUBBAND) * (new > 0)
+    ratios = np.maximum(signal / (expected + signal / MOST_EXCESS + TINY), 1)
+    excess = np.exp((own * np.log(ratios)).sum() / (own.sum() + 1e-3))
+    return bool(own[new > most].sum() * excess * (detection.variance + SHARPEST) < LEAST_EVIDENCE)
 
 
 class Residue:

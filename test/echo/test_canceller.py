@@ -65,6 +65,15 @@ def test_the_talker_is_heard_and_the_robot_is_not(case, microphones, seed):
     assert share(between(reports, 5.5), 50) > 0.9
 
 
+@pytest.mark.parametrize("seed", [0, 1, 4])
+def test_a_muffled_talker_is_heard_too(seed):
+    near, echo, sent, _ = barge(seed=seed)
+    near = signal.sosfilt(signal.butter(2, 800, fs=RATE, output="sos"), near, axis=0)
+    near += np.random.default_rng(0).normal(0, 0.01 * near[5 * RATE :].std(), near.shape)
+    reports = locate(with_playback(USB), np.c_[near + echo, sent])
+    assert share(between(reports, 6), 50) > 0.9 and not heard(between(reports, 0, 5))
+
+
 def test_the_talkers_voice_comes_through():
     near, echo, sent, dry = barge()
     assert likeness(dry, separate(with_playback(USB), np.c_[near + echo, sent])[1]["target"]) > likeness(
