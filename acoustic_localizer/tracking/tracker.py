@@ -43,7 +43,7 @@ class Tracker:
 
     def __init__(self, space: Space, motion: Egomotion, weights: Weights, voices: Weights) -> None:
         self.tracks: list[Track] = []
-        self.held_id = 0  # This track is never forgotten.
+        self.held_id = 0  # This track is never forgotten, and keeps its id.
         self._motion, self._space, self._judge, self._voices = motion, space, Judge(space, weights), voices
 
     def update(self, detections: list[Detection], time: float) -> list[Track]:
@@ -68,7 +68,7 @@ class Tracker:
         return heard
 
     def held(self) -> Track | None:
-        return next((track for track in self.tracks if track.id == self.held_id), None)
+        return next((track for track in self.tracks if self._is_held(track)), None)
 
     def associate(self, detection: Detection, time: float) -> tuple[Track | None, float]:
         """The track most likely to have caused a detection, or None for a new one, and the probability of that.
@@ -93,12 +93,21 @@ class Tracker:
         odds = detection.probability / (1.0001 - detection.probability) * max(total, 1) ** TEMPERING
         return best, most / total * odds / (odds + 1)
 
+    def _is_held(self, track: Track) -> bool:
+        return 0 < track.id == self.held_id
+
     def _remembers(self, track: Track, time: float) -> bool:
-        return time - track.heard < (REMEMBER if track.id else FORGET) or 0 < track.id == self.held_id
+        return time - track.heard < (REMEMBER if track.id else FORGET) or self._is_held(track)
+
+    def _may_join(self, first: Track, second: Track, time: float) -> bool:
+        """A held source takes in another only if that began while it was sounding. A passer-by must not take it off."""
+        other, held = sorted((first, second), key=self._is_held)
+        return not (self._is_held(held) and other.id) or (other.born > held.born and time - held.heard < CROSSING_PAUSE)
 
     def _begin(self, detection: Detection, time: float) -> Track:
         if len(self.tracks) >= MOST_TRACKS:
-            self.tracks.remove(min(self.tracks, key=lambda track: track.evidence.strength(time)))
+            spare = (track for track in self.tracks if not self._is_held(track))
+            self.tracks.remove(min(spare, key=lambda track: track.evidence.strength(time)))
         self.tracks.append(Track(detection, time))
         return self.tracks[-1]
 
@@ -138,7 +147,7 @@ class Tracker:
             has_ended = gap > -OVERLAP and time - other.heard > OVERLAP
             if has_ended and track.evidence.count.medium > SUCCEEDING:
                 other.succeeded = True
-                if agility > WALKER:
+                if agility > WALKER and not self._is_held(track) and self._may_join(track, other, time):
                     self.tracks.remove(track)
                     other.filter, other.filter.agility = track.filter, agility
                     return other
@@ -148,9 +157,11 @@ class Tracker:
         """Of two tracks in one place the better established stays, under the older id unless the other is slight."""
         for other in self.tracks:
             near = other is not track and self._space.separation(track.filter.point, other.filter.point) < SAME
-            if near and not self._are_crossing(track, other, time):
+            if near and self._may_join(track, other, time) and not self._are_crossing(track, other, time):
                 minor, major = sorted((track, other), key=lambda each: (bool(each.id), each.evidence.count.slow))
-                if minor.id and minor.evidence.count.slow > SLIGHT * major.evidence.count.slow:
+                if self._is_held(minor) or self._is_held(major):
+                    major.id = self.held_id
+                elif minor.id and minor.evidence.count.slow > SLIGHT * major.evidence.count.slow:
                     major.id = min(major.id, minor.id)
                 major.run, major.din_began = max(major.run, minor.run), min(major.din_began, minor.din_began)
                 self.tracks.remove(minor)

@@ -31,6 +31,23 @@ def test_ids_survive_a_crossing(seed):
     assert [source.id for source in before] == [source.id for source in reversed(after)]
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("paths", "ends_at"),
+    [
+        pytest.param([talker(0, 15, 0.3, 2.5), (talker(-60, 15, 3, 10), talker(60, 15, 3, 10))], 60, id="walks past"),
+        pytest.param([talker(0, 15, 2.5, 4.5), (talker(-60, 15, 5, 10), talker(60, 15, 5, 10))], 0, id="is passed"),
+    ],
+)
+def test_a_held_talker_is_kept_when_one_passes_the_place_of_another(paths, ends_at, seed):
+    audio, localizer = in_room(USB, paths, 10, seed), Localizer(MicrophoneArray(USB), RATE)
+    held = localizer.process(audio[: 9 * RATE // 2])[-1].target.id
+    localizer.reconfigure(LocalizerConfig(held_id=held))
+    reports = localizer.process(audio[9 * RATE // 2 :])
+    assert {report.target.id for report in reports} == {held}
+    assert off(reports[-1].target, ends_at) < 15
+
+
 @pytest.mark.parametrize("method", ["default", "paper"])
 def test_ignored_sectors_may_span_the_seam(method):
     audio = free_field(USB, talker(175), talker(20, start=2, end=3))
