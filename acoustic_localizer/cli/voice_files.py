@@ -13,6 +13,7 @@ from ..audio.pcm import StreamFormat
 from ..errors import InputError
 from ..pipeline import Pipeline
 from ..report import AUDIO_RATE, Audio, Report
+from ..storage import check_writable
 
 OURS = re.compile(r"source_\d+\.wav|target\.wav")
 FORMAT, HEADER = StreamFormat(1, AUDIO_RATE), struct.Struct("<4sI8sIHHIIHH4sI")
@@ -38,7 +39,7 @@ class VoiceFiles:
         for name in inputs:
             if any(Path(name).expanduser().resolve() == path.resolve() for path in self._earlier):
                 raise InputError(f"{name} would be overwritten; choose another --output")
-        self._folder.mkdir(parents=True, exist_ok=True)
+        check_writable(self._folder / "target.wav")
         self._names: set[str] = set()
         self._waiting: list[Audio] = []
         self.pipeline: Pipeline | None = None
@@ -69,6 +70,7 @@ class VoiceFiles:
     def _open(self, name: str) -> BinaryIO:
         is_new = name not in self._names
         self._names.add(name)
+        self._folder.mkdir(parents=True, exist_ok=True)
         return (self._folder / f".{name}.part").open("wb" if is_new else "r+b")
 
     def _write(self) -> None:

@@ -58,6 +58,8 @@ def test_earlier_voices_are_replaced_only_by_force_and_only_by_a_run_that_gives_
     assert "overwritten" in refusal("separate", folder / "source_7.wav", *arguments[1:], "--output", folder, "--force")
     assert "is a file" in refusal("separate", *arguments, "--output", folder / "notes.wav")
     assert "default" in refusal("separate", *arguments, "--output", tmp_path, "--method", "paper")
+    assert "not a folder" in refusal("separate", *arguments, "--output", folder / "notes.wav" / "voices")
+    assert "no such file" in refusal("separate", "absent.wav", *arguments[1:], "--output", folder / "new")
     assert {path.name for path in folder.iterdir()} == {"source_7.wav", "notes.wav"}
     assert run("separate", *arguments, "--output", folder, "--force", "--seconds", 0.4).code == 0
     assert {path.name for path in folder.iterdir()} == {"target.wav", "notes.wav"}
