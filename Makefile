@@ -1,7 +1,7 @@
 # Each target sets up .venv by itself. See tools/setup.sh.
 SHELL := bash
 RUN := source tools/env.sh &&
-SETUP := tools/setup.sh setup.py $(wildcard launch/*.py config/* scripts/*)
+SETUP := .python-version tools/setup.sh setup.py $(wildcard launch/*.py config/* scripts/*)
 
 .PHONY: demo test lint docs freeze clean
 

@@ -36,27 +36,39 @@ build_messages() {  # package, its folder in test/messages, install prefix
     } >"$build.log" 2>&1 || { tail -n 40 "$build.log" >&2; exit 1; }
 }
 
+if [[ -n ${ROS_DISTRO:-} ]]; then
+    export PYENV_VERSION=system  # An installed ROS is built for the system's Python, whatever .python-version says.
+    python=python3
+else
+    newest=$(<.python-version)  # The ROS wheels have no build for a later Python.
+    python=$(command -v "python$newest" || echo python3)
+    if ! "$python" -c "import sys; sys.exit(sys.version_info[:2] > (${newest/./, }))"; then
+        echo "There are no ROS wheels for $("$python" -V). Install python$newest or source ROS 2, and run this again." >&2
+        exit 1
+    fi
+fi
+
 system=(cmake g++ make)
-python3 -c 'import ensurepip' 2>/dev/null || system+=(python3-venv)
-[[ -f $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] || system+=(python3-dev)
+"$python" -c 'import ensurepip' 2>/dev/null || system+=("${python##*/}-venv")
+[[ -f $("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] || system+=("${python##*/}-dev")
 [[ $purpose == test ]] && system+=(libportaudio2 libasound2-plugins pulseaudio pulseaudio-utils)
 need_system_packages "${system[@]}"
 
 if [[ -n ${ROS_DISTRO:-} ]]; then
-    python3 -m venv --system-site-packages "$venv"
+    "$python" -m venv --system-site-packages "$venv"
     packages=()
 else
     if [[ $(uname -sm) != "Linux x86_64" ]]; then
         echo "There are no ROS wheels for $(uname -sm). Install ROS 2, source it, and run this again." >&2
         exit 1
     fi
-    python3 -m venv "$venv"
+    "$python" -m venv "$venv"
     packages=(catkin-pkg ros-jazzy-{rclpy,rmw-fastrtps-cpp,common-interfaces,python-cmake-module,ament-package}
         ros-jazzy-rosidl-{default,core}-generators ros-jazzy-ament-cmake{,-include-directories,-ros,-gmock,-gtest,-pytest})
 fi
 touch "$venv/COLCON_IGNORE"
 if [[ $purpose == test ]]; then
-    packages+=(-e '.[bags,plot,sofa]' 'pytest<9' pyroomacoustics ruff mypy types-PyYAML colcon-ros colcon-bash 'setuptools<80' wheel)
+    packages+=(-e '.[bags,plot,sofa]' pytest pyroomacoustics ruff mypy types-PyYAML colcon-ros colcon-bash setuptools wheel)
 else
     packages+=(-e .)
 fi
