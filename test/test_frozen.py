@@ -29,7 +29,8 @@ from sounds import (
 from acoustic_localizer import Localizer, LocalizerConfig, MicrophoneArray
 
 STORED = Path(__file__).with_name("frozen_reports.npz")
-OVAL = RING6 * [1.1, 1, 1]  # A round ring of six leaves the axes of its grid to the linear algebra library.
+# A perfectly round ring leaves the axes of its grid to the linear algebra library.
+OVAL, OVAL8 = RING6 * [1.1, 1, 1], RING8 * [1.001, 1, 1]
 TURNS = [talker(40, 18, 0.5, 2), talker(-70, 12, 2.2, 4)]
 AT_ONCE = [talker(100 * k, 17, 0.5 + 0.5 * k, 4, 1.8) for k in range(3)]
 CROSSING = [(talker(-50, 15, 0.5, 6), talker(50, 15, 0.5, 6)), (talker(50, 12, 1, 6), talker(-50, 12, 1, 6))]
@@ -52,8 +53,8 @@ SCENES = {
     "turns": lambda: play(USB, in_room(USB, TURNS, 4, 1)),
     "noisy": lambda: play(OVAL, in_room(OVAL, TURNS, 4, 2, snr_db=0)),
     "fan": lambda: play(SQUARE, in_room(SQUARE, TURNS, 4, 3, machine_db=-3)),
-    "at once": lambda: play(RING8, in_room(RING8, AT_ONCE, 4, 4)),
-    "crossing": lambda: play(RING8, in_room(RING8, CROSSING, 6, 5)),
+    "at once": lambda: play(OVAL8, in_room(OVAL8, AT_ONCE, 4, 4)),
+    "crossing": lambda: play(OVAL8, in_room(OVAL8, CROSSING, 6, 5)),
     "solid, turning": lambda: play(TETRAHEDRON, in_room(TETRAHEDRON, TURNS, 4, 6), yaw_rate=0.1),
     "line, with a gap": lambda: play(LINE, in_room(LINE, TURNS, 4, 7), gap_at=40),
     "pair at 44.1 kHz": lambda: play(PAIR, signal.resample_poly(in_room(PAIR, TURNS, 4, 8), 441, 160), 44_100),
