@@ -12,7 +12,7 @@ setup(
     version=manifest.findtext("version"),
     description=manifest.findtext("description"),
     license=manifest.findtext("license"),
-    python_requires=">=3.10",
+    python_requires=">=3.10",  # A node runs on its ROS distribution's Python, which is 3.10 on Humble.
     packages=find_packages(include=[PACKAGE, f"{PACKAGE}.*"]),
     package_data={"": ["*.npz", "presets/*.yaml"]},
     data_files=[
@@ -39,7 +39,7 @@ setup(
         "plot": ["matplotlib"],
         "sofa": ["sofar>=1.2"],
         "test": ["pyroomacoustics>=0.11,<0.12", "pytest", "sofar>=1.2"],
-        "training": ["pyroomacoustics>=0.11,<0.12", "torch>=2.13,<2.14"],
+        "training": ["pyroomacoustics>=0.11,<0.12", "torch>=2.16,<2.17"],
         "whisper": ["faster-whisper", "jiwer", "torch", "transformers"],  # The last two only convert the model.
     },
     entry_points={

@@ -18,11 +18,7 @@ from acoustic_localizer.weights import shipped
 from benchmarks import corpus, data
 
 from . import positions, record, search, tracker, voice
-from .scenes import random_scene
-
-
-def example(kind, options, seed):
-    return kind(random_scene(seed, training=True, **options))
+from .scenes import example
 
 
 def ship(network, weights, **settings):

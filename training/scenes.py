@@ -262,3 +262,8 @@ def disturbed(scene, seed):
 
 def random_scene(seed, training, kinds=KINDS, dry=DRY):
     return disturbed(Stage(seed, training, dry).scene(kinds), seed)
+
+
+def example(kind, options, seed):
+    """A training scene as a network's `kind` of example. A pool's workers can import this, but not from `__main__`."""
+    return kind(random_scene(seed, training=True, **options))
