@@ -21,7 +21,7 @@ freeze: .venv/ready-for-test
 	$(RUN) PYTHONPATH=.:test python test/test_frozen.py
 
 clean:
-	rm -rf .venv .venv-floor
+	rm -rf .venv .venv-*
 
 .venv/ready-for-%: $(SETUP)
 	tools/setup.sh $*
